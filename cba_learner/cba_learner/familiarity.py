@@ -1,0 +1,53 @@
+"""How like the demonstrations a state is."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from cba_learner.encoding import Examples, Floats
+
+
+class Familiarity:
+    """Distances between standardised states, and the bounds of all that was taught."""
+
+    def __init__(self, examples: Examples) -> None:
+        encoding = examples.encoding
+        self._scaling = examples.scaling
+        self._weights = (~encoding.jumps).astype(float)
+        self._points = examples.z * self._weights
+        self._squares = np.einsum('ij,ij->i', self._points, self._points)
+
+        low, high = np.fmin.reduce(examples.x), np.fmax.reduce(examples.x)
+        size = np.fmax(np.abs(low), np.abs(high))
+        size[size == 0] = 1
+        # The range of a few values, or of a constant, says little about what is ordinary.
+        count = np.maximum((~np.isnan(examples.x)).sum(axis=0), 1)
+        slack = size * np.maximum(10 / count**2, 0.5 * (high == low))
+        reach = np.where(encoding.kinds == 'real', np.maximum(2 * (high - low), slack), 0.5)
+        reach[encoding.jumps | (encoding.kinds == 'circle')] = np.inf
+        reach[np.isin(encoding.features, list(encoding.incomplete))] = np.inf
+        self._low, self._high = low - reach, high + reach
+
+    def nearest(self, x: Floats) -> tuple[int, float]:
+        """Return the position of the example nearest to an encoded state, and its distance."""
+        point = self._scaling(x) * self._weights
+        index = int((self._squares - 2 * (self._points @ point)).argmin())
+        gap = self._points[index] - point
+        return index, float(np.sqrt(gap @ gap))
+
+    def outside(self, x: Floats) -> bool:
+        """Whether an encoded state has a category that was never taught, or a measurement that
+        lies beyond the taught range by more than twice its width."""
+        return bool(((x < self._low) | (x > self._high)).any())
+
+    @cached_property
+    def spacing(self) -> float:
+        """The mean distance from an example to the nearest that differs from it, or 0."""
+        sample = slice(None, None, -(-len(self._points) // 128))
+        squares = self._squares[sample, None] + self._squares
+        squares -= 2 * self._points[sample] @ self._points.T
+        squares[squares < 1e-9] = np.inf
+        nearest = squares.min(axis=1)
+        return float(np.sqrt(nearest).mean()) if np.isfinite(nearest).all() else 0.0

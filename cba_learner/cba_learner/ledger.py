@@ -1,0 +1,137 @@
+"""The demonstrations in force, as numbers, kept in step with the store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cba_learner import changes
+from cba_learner.encoding import Floats, codes
+from cba_learner.errors import InputError, StoreError, unknown
+from cba_learner.records import KINDS, Demonstration, Receipt
+from cba_learner.store import Store
+from cba_learner.task import Task
+
+MOST_DEMONSTRATIONS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A demonstration in force. It is `outdated` if the task has since been extended."""
+
+    number: int
+    codes: Floats
+    action: int
+    kind: str
+    outdated: bool = False
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The entries of one version of the store, oldest first.
+
+    Within one `epoch` entries are only added, so a model of an earlier version can grow.
+    """
+
+    version: int = 0
+    epoch: int = 0
+    entries: tuple[Entry, ...] = ()
+
+
+class Ledger:
+    """Makes every change to a store's demonstrations. Any thread may read its `snapshot`."""
+
+    def __init__(self, task: Task, store: Store) -> None:
+        self.task = task
+        self.store = store
+        self.snapshot = Snapshot()
+        self._slots: dict[str, Entry] = {}
+
+    def load(self) -> None:
+        """Catch up with the store, or refuse one that cannot serve the task."""
+        changes.review(self.store, self.task)
+        if not self.store.blank and self.store.version() != self.snapshot.version:
+            self._reload()
+
+    def add(self, demonstrations: Iterable[Demonstration]) -> Receipt:
+        """Store all or none. Imported ones that are already in force are left out."""
+        offered = [self._clean(demonstration) for demonstration in demonstrations]
+        wanted = self._without_repeats(offered)
+        if len(self._slots) + len(wanted) > MOST_DEMONSTRATIONS:
+            raise InputError(f'a policy holds at most {MOST_DEMONSTRATIONS:,} demonstrations')
+        replaced = False
+        for number, slot, new in self.store.add(wanted):
+            replaced |= self._slots.pop(slot, None) is not None
+            self._slots[slot] = self._entry(number, new)
+        self._publish(new_epoch=replaced)
+        repeats = len(offered) - len(wanted)
+        return self._receipt(f'stored {len(wanted)}' + f'; {repeats} already there' * bool(repeats))
+
+    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool = False) -> Receipt:
+        """Retract this teacher's last demonstration to this robot, or put back the last undone."""
+        done = self.store.edited(edit_id)
+        numbers = done or [self.store.last(robot, teacher, undone=redo)]
+        [target] = self.store.read(numbers)
+        if not done:
+            if faults := changes.unusable(self.store.revived(numbers, not redo), self.task):
+                raise InputError(f'the task has changed, and {faults[0]}')
+            self.store.edit(edit_id, 'redo' if redo else 'undo', robot, teacher, numbers, not redo)
+            self._reload()
+        verb = 'put back' if redo else 'retracted'
+        return self._receipt(f'{verb} the demonstration of {target.action!r}')
+
+    def _clean(self, demonstration: Demonstration) -> Demonstration:
+        if demonstration.kind not in KINDS:
+            raise InputError(unknown('kind of demonstration', demonstration.kind, KINDS))
+        state = self.task.recorded(demonstration.state)
+        if len(state) < len(demonstration.state):
+            stray = next(name for name in demonstration.state if name not in state)
+            raise InputError(unknown('feature', stray, self.task.feature_names))
+        return replace(
+            demonstration, state=state, action=self.task.action(demonstration.action).name
+        )
+
+    def _without_repeats(self, offered: list[Demonstration]) -> list[Demonstration]:
+        """Match each imported demonstration with at most one equal one that is in force."""
+        if not any(demonstration.kind == 'imported' for demonstration in offered):
+            return offered
+
+        def content(entry: Entry) -> Any:
+            return entry.action, entry.codes.tobytes()
+
+        present = Counter(map(content, self._slots.values()))
+        wanted = []
+        for demonstration in offered:
+            key = content(self._entry(0, demonstration))
+            if demonstration.kind == 'imported' and present[key] > 0:
+                present[key] -= 1
+            else:
+                wanted.append(demonstration)
+        return wanted
+
+    def _reload(self) -> None:
+        outdated = {n for n, old in self.store.tasks().items() if changes.extends(self.task, old)}
+        known = {entry.number: entry for entry in self._slots.values()}
+        rows = self.store.in_force()
+        missing = [row for row in rows if row[0] not in known]
+        read = self.store.read([number for number, _, _ in missing])
+        try:
+            for (number, _, task), demonstration in zip(missing, read, strict=True):
+                known[number] = self._entry(number, demonstration, task in outdated)
+        except (TypeError, ValueError) as error:
+            raise StoreError(f'{self.store.path}: the store is damaged ({error})') from None
+        self._slots = {slot: known[number] for number, slot, _ in rows}
+        self._publish(new_epoch=True)
+
+    def _entry(self, number: int, source: Demonstration, outdated: bool = False) -> Entry:
+        action = self.task.action_index(source.action)
+        return Entry(number, codes(self.task, source.state), action, source.kind, outdated)
+
+    def _publish(self, new_epoch: bool) -> None:
+        epoch = self.snapshot.epoch + new_epoch
+        self.snapshot = Snapshot(self.store.version(), epoch, tuple(self._slots.values()))
+
+    def _receipt(self, message: str) -> Receipt:
+        return Receipt(message, self.snapshot.version, len(self._slots))

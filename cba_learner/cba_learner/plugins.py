@@ -1,0 +1,90 @@
+"""Finding classifiers, rules and other parts by name, built-in and third-party ones alike."""
+
+from __future__ import annotations
+
+import importlib.util
+import inspect
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from cba_learner.errors import InputError, unknown
+from cba_learner.schema import Schema, value
+from cba_learner.text import Names
+
+# A name, `module:Class`, a mapping with one of those as its type and parameters, or an instance.
+Choice = Any
+
+DEFAULT_CLASSIFIER = 'extra_trees'
+DEFAULT_RULE = 'recent'
+
+_GROUPS = {
+    'classifier': 'cba.classifiers',
+    'rule for asking': 'cba.rules',
+    'bridge type': 'cba.bridges',
+    'demo': 'cba.demos',
+}
+
+
+def choice_schema(description: str) -> Schema:
+    """Describe a choice in a configuration."""
+    name = value('string', 'A registered name, or module:Class.')
+    return value(['string', 'object'], description, required=['type'], properties={'type': name})
+
+
+@cache
+def registered(what: str) -> dict[str, EntryPoint]:
+    """Return the installed parts of one kind by name, without importing any."""
+    points = entry_points(group=_GROUPS[what])
+    return {point.name: point for point in sorted(points, key=lambda point: point.name)}
+
+
+def find(what: str, name: str) -> EntryPoint:
+    """Check a name as far as is possible without importing what it names."""
+    if ':' not in name:
+        points = registered(what)
+        return list(points.values())[Names(what, points).index(name)]
+    parts = name.replace(':', '.', 1).split('.')
+    if not all(part.isidentifier() for part in parts):
+        raise InputError(f'{name!r} is not of the form module:Class')
+    if not importlib.util.find_spec(parts[0]):
+        raise InputError(f'{what} {name!r}: there is no module {parts[0]!r}')
+    return EntryPoint(name, name, _GROUPS[what])
+
+
+def load(what: str, name: str) -> Any:
+    """Import a part. A fault in its own code keeps its traceback."""
+    point = find(what, name)
+    try:
+        module = importlib.import_module(point.module)
+    except ModuleNotFoundError as error:
+        raise InputError(f'{what} {name!r}: there is no module {error.name!r}') from error
+    if not hasattr(module, point.attr.partition('.')[0]):
+        raise InputError(f'{point.module}: {unknown("name", point.attr, dir(module))}')
+    return point.load()
+
+
+def split(choice: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """Return a choice's name and its parameters."""
+    parameters = {'type': choice} if isinstance(choice, str) else dict(choice)
+    if 'type' not in parameters:
+        raise InputError(f"{choice!r:.80} lacks a 'type'")
+    return parameters.pop('type'), parameters
+
+
+def build(what: str, choice: Choice) -> Any:
+    """Construct the chosen part. One that is already constructed is returned as it is."""
+    if not isinstance(choice, str | Mapping):
+        return choice
+    name, parameters = split(choice)
+    factory = load(what, name)
+    accepted = inspect.signature(factory).parameters
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
+        for key in parameters:
+            if key not in accepted:
+                raise InputError(f'{what} {name!r}: {unknown("parameter", key, accepted)}')
+    try:
+        return factory(**parameters)
+    except (TypeError, ValueError) as error:
+        raise InputError(f'{what} {name!r}: {error}') from error

@@ -1,0 +1,186 @@
+"""Demonstrations as CSV, read as people and spreadsheets save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+from cba_learner.errors import InputError, unknown
+from cba_learner.features import Feature, State, Value
+from cba_learner.records import Demonstration
+from cba_learner.task import Task
+from cba_learner.text import Names, fold, number, read_text, truth
+
+LARGEST_FILE = 1 << 30
+UNRECORDED = '?'
+
+# A spreadsheet runs a cell that starts like this. A leading apostrophe makes it text.
+_UNSAFE = re.compile(r"'*([=+\-@\s]|\?$)")
+_DECIMAL_COMMA = re.compile(r'[+\-\N{MINUS SIGN}]?\d*,\d+([eE][+-]?\d+)?')
+_THOUSANDS = re.compile(r'[+\-\N{MINUS SIGN}]?[1-9]\d{0,2},\d{3}')
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """The rows that are not empty, each with its line number, less the empty columns."""
+
+    path: Path
+    rows: list[tuple[int, list[str]]]
+    delimiter: str
+
+    @classmethod
+    def read(cls, path: Path) -> _Sheet:
+        text = read_text(path, LARGEST_FILE)
+        delimiter = _delimiter(text)
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise InputError(f'{path}:{reader.line_num}: {error}') from None
+        rows = [(line, cells) for line, cells in rows if any(cells)]
+        if not rows:
+            raise InputError(f'{path}: the file is empty')
+        return cls(path, rows, delimiter)
+
+    def demonstrations(
+        self, task: Task, start: int, columns: list[int], width: int, **fields: Any
+    ) -> list[Demonstration]:
+        """Read the rows from `start` on. `columns` locates each feature, and last the action."""
+        found = []
+        header = self.rows[start - 1][1] if start else None
+        for line, cells in self.rows[start:]:
+            if cells == header:
+                continue
+            try:
+                if len(cells) <= max(columns) or any(cells[width:]):
+                    raise InputError(f'expected {width} values, not {len(cells)}')
+                state: State = {
+                    feature.name: self._value(feature, cells[column])
+                    for feature, column in zip(task.features, columns, strict=False)
+                    if cells[column] != UNRECORDED
+                }
+                action = task.action(_unescape(cells[columns[-1]])).name
+            except InputError as error:
+                raise InputError(f'{self.path}:{line}: {error}') from None
+            found.append(Demonstration(state, action, 'imported', **fields))
+        return found
+
+    def _value(self, feature: Feature, cell: str) -> Value:
+        if not cell or (feature.optional and feature.continuous and fold(cell) == 'nan'):
+            return feature.clean(None)
+        if ',' in cell and cell not in feature.values and _DECIMAL_COMMA.fullmatch(cell):
+            if self.delimiter != ';' and _THOUSANDS.fullmatch(cell):
+                raise InputError(
+                    f'the comma in {cell!r} may mark thousands or decimals; use a decimal point'
+                )
+            cell = cell.replace(',', '.')
+        return feature.clean(_unescape(cell))
+
+
+def read(path: Path, task: Task, **fields: Any) -> list[Demonstration]:
+    """Read a file with a column for each feature and one named action, in any order."""
+    sheet = _Sheet.read(path)
+    wanted = [*task.feature_names, 'action']
+    names = Names('column', wanted)
+    matches = [[names.find(_unescape(cell)) for cell in cells] for _, cells in sheet.rows[:20]]
+    start = max(range(len(matches)), key=lambda row: len(set(matches[row]) - {None}))
+    (line, header), found = sheet.rows[start], matches[start]
+    for index, name in enumerate(wanted):
+        if found.count(index) > 1:
+            raise InputError(f'{path}:{line}: there are two columns {name!r}')
+        if index not in found:
+            strays = [cell for cell, at in zip(header, found, strict=True) if cell and at is None]
+            hint = f' ({unknown("column", strays[0], [name])})' if strays else ''
+            raise InputError(f'{path}:{line}: the header lacks the column {name!r}{hint}')
+    columns = [found.index(index) for index in range(len(wanted))]
+    return sheet.demonstrations(task, start + 1, columns, len(header), **fields)
+
+
+def read_log(path: Path) -> tuple[Task, list[Demonstration]]:
+    """Infer a task from a file with the action in its last column, with or without a header."""
+    sheet = _Sheet.read(path)
+    used = sorted({at for _, cells in sheet.rows for at, cell in enumerate(cells) if cell})
+    if len(used) < 2:
+        raise InputError(f'{path}: expected columns of features, and the action in the last')
+    # Titles do not reach the last column, and a header's cells are like none below them.
+    start = next(i for i, (_, cells) in enumerate(sheet.rows) if any(cells[used[-1] :]))
+    line, first = sheet.rows[start]
+    if start > 20:
+        raise InputError(f'{path}:{line}: this row has more values than those above it')
+    rest = [cells for _, cells in sheet.rows[start + 1 :] if cells != first]
+    columns = [[cells[at] if at < len(cells) else '' for cells in rest] for at in used]
+    top = [first[at] for at in used]
+    headed = top[-1] not in columns[-1] and not any(map(_numeric, top[:-1]))
+    headed |= top[:-1] == [str(index) for index in range(len(top) - 1)] and not _numeric(top[-1])
+    if not headed:
+        columns = [[cell, *column] for cell, column in zip(top, columns, strict=True)]
+    names = [_unescape(c) if headed and c else f'column_{i + 1}' for i, c in enumerate(top[:-1])]
+    try:
+        features = list(map(_infer, names, columns))
+        actions = _distinct(columns[-1])
+        if len(actions) > 200:
+            raise InputError(f'the last column has {len(actions)} values, too many for actions')
+        task = Task.from_dict({'name': path.stem, 'features': features, 'actions': actions})
+    except InputError as error:
+        raise InputError(f'{path}: {error}') from None
+    if not headed:
+        sheet, start = _Sheet(path, sheet.rows[start:], sheet.delimiter), -1
+    return task, sheet.demonstrations(task, start + 1, used, used[-1] + 1)
+
+
+def write(file: TextIO, task: Task, demonstrations: Iterable[Demonstration]) -> None:
+    """Write what `read` reads."""
+    names = task.feature_names
+    rows = ([*(d.state.get(name, ...) for name in names), d.action] for d in demonstrations)
+    write_rows(file, [*names, 'action'], rows)
+
+
+def write_rows(file: TextIO, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    """Write any table, so that no text in it becomes a formula. An Ellipsis is unrecorded."""
+    writer = csv.writer(file, lineterminator='\n')
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(item: Any) -> Any:
+    if isinstance(item, bool):
+        return str(item).lower()
+    if isinstance(item, str):
+        return f"'{item}" if _UNSAFE.match(item) else item
+    return UNRECORDED if item is ... else item
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _UNSAFE.match(cell) else cell
+
+
+def _delimiter(text: str) -> str:
+    """Pick the separator that most of the first rows have, and a comma last: it may be decimal."""
+    lines = [line for line in text[:1_000_000].split('\n', 50)[:50] if line.strip()]
+    plain = [re.sub(r'"[^"]*"', '', line) for line in lines]
+    return max('\t;,|', key=lambda mark: sum(mark in line for line in plain) > 0.6 * len(plain))
+
+
+def _numeric(cell: str) -> bool:
+    return number(cell.replace(',', '.')) is not None
+
+
+def _distinct(cells: Iterable[str]) -> list[str]:
+    spellings = {fold(cell): _unescape(cell) for cell in reversed(list(cells)) if cell}
+    return [spellings[key] for key in sorted(spellings)]
+
+
+def _infer(name: str, column: list[str]) -> dict[str, Any]:
+    """A column that is mostly numbers is real, so that a stray text in it is reported."""
+    cells = [cell for cell in column if cell]
+    feature: dict[str, Any] = {'name': name, 'type': 'real', 'optional': len(cells) < len(column)}
+    if 2 * sum(map(_numeric, cells)) >= len(cells):
+        return feature
+    if all(truth(cell) is not None for cell in cells):
+        return feature | {'type': 'boolean'}
+    return feature | {'type': 'discrete', 'values': _distinct(cells)}
