@@ -1,0 +1,1 @@
+"""The teaching window, as an rqt plugin and by itself."""

@@ -1,0 +1,1 @@
+"""A simulated highway, with a car to teach and a scripted teacher."""

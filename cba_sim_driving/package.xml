@@ -1,0 +1,17 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>cba_sim_driving</name>
+  <version>0.1.0</version>
+  <description>A simulated highway, with a car to teach and a scripted teacher.</description>
+  <maintainer email="cba@example.org">The CBA project</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>cba_lci</exec_depend>
+  <exec_depend>cba_learner</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

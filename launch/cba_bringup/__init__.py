@@ -1,0 +1,1 @@
+"""Configurations, and the launch files that run them."""
