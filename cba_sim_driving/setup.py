@@ -17,7 +17,7 @@ setup(
     extras_require={'test': ['pytest']},
     entry_points={
         'cba.bridges': [
-            'driving = cba_sim_driving.bridge_type:DRIVING',
+            'driving = cba_sim_driving.bridge_type:DrivingBridge',
         ],
         'cba.demos': [
             'driving = cba_sim_driving.demo:DrivingDemo',

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from cba_lci.records import MODES, NoReply, Refused, Reply, Request, Status, Step
+from cba_lci.records import MODES, Refused, Reply, Request, Status, Step
+from cba_learner.errors import NoReply
 
 if TYPE_CHECKING:
     from cba_lci.ros.fleet import Fleet

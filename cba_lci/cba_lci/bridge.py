@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any
 
+from cba_lci.picture import Picture
 from cba_lci.wire import HEARTBEAT, SILENCE, UNFINISHED, Clock, Command, Report
 from cba_learner.errors import unknown
 from cba_learner.task import Task
 
 # A fast sensor is passed on no more often than this, in seconds.
 _SHORTEST_INTERVAL = 0.02
+_RETIRED = 'the bridge was shut down'
 
 
 class Driver(ABC):
@@ -34,8 +36,12 @@ class Driver(ABC):
     def tick(self) -> None:  # noqa: B027
         """Do periodic work. This is called about ten times a second."""
 
+    def picture(self) -> Picture | None:
+        """Draw the robot's world, if it is simulated. This is called only while someone looks."""
+        return None
+
     def close(self) -> None:  # noqa: B027
-        """Release the robot. This follows a last `halt`."""
+        """Release the robot. No action runs by then, or it has been told to halt."""
 
 
 class Bridge:
@@ -53,7 +59,7 @@ class Bridge:
         self.driver = driver
         self._publish = publish
         self._clock = clock
-        self._command = rng.getrandbits(52)
+        self.command = rng.getrandbits(52)
         self._result, self._message = 'ok', ''
         self._after_halt = 'stopped'
         self._deadline = self._heard = 0.0
@@ -62,7 +68,7 @@ class Bridge:
         self._reading = 0
         self._sensed: float | None = None
         self._sent = -HEARTBEAT
-        self._unsent = False
+        self._unsent = self._retired = False
         driver.bridge = self
 
     @property
@@ -117,13 +123,13 @@ class Bridge:
     def receive(self, command: Command) -> None:
         """Take a command, or a repeat of one."""
         now = self._clock()
-        if command.id == self._command:
+        if command.id == self.command:
             self._heard = now
         elif command.stop:
-            self._command = command.id
+            self.command = command.id
             self._halt('stopped', 'stopped')
-        elif command.after == self._command and not self.busy:
-            self._command = command.id
+        elif command.after == self.command and not (self.busy or self._retired):
+            self.command = command.id
             if objection := self._objection(command, now):
                 self._result, self._message = 'failed', objection
                 self._report()
@@ -143,11 +149,16 @@ class Bridge:
         if self._unsent or now - self._sent >= HEARTBEAT:
             self._report()
 
+    def retire(self) -> None:
+        """Stop the robot, and take no more actions."""
+        self._retired = True
+        self.abort(_RETIRED)
+
     def close(self) -> None:
-        """Stop the robot, and say goodbye."""
-        self._halt('failed', 'the bridge was shut down')
+        """Stop the robot, release it, and say goodbye."""
+        self.retire()
         self.driver.close()
-        self.trouble('the bridge was shut down', connected=False)
+        self.trouble(_RETIRED, connected=False)
 
     def _objection(self, command: Command, now: float) -> str:
         if command.action not in self.task.action_names:
@@ -170,7 +181,7 @@ class Bridge:
         self._unsent = False
         self._publish(
             Report(
-                *(now, self._command, self._result, self._message, self._connected, self._problem),
+                *(now, self.command, self._result, self._message, self._connected, self._problem),
                 reading=0 if self._features is None else self._reading,
                 age=0.0 if self._sensed is None else now - self._sensed,
                 features=self._features or {},

@@ -81,6 +81,7 @@ class Lesson:
         rng: Random,
     ) -> None:
         self.steps = self.answers = self.corrections = self.wrong_actions = self.quiet = 0
+        self.robots = len(robots)
         self._turns = cycle([(pupil, world, deque[Any]()) for pupil, world in robots])
         self._actions = actions
         self._habits = habits

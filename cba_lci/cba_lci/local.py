@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from cba_lci.bridge import Bridge, Driver
 from cba_lci.desk import Desk
@@ -12,21 +12,18 @@ from cba_lci.lesson import Move
 from cba_lci.loop import ControlLoop
 from cba_lci.records import Call, Refused, Reply
 from cba_lci.settings import Settings
-from cba_learner.errors import CbaError
 from cba_learner.features import State
-from cba_learner.port import Done, Verdict
-from cba_learner.records import Demonstration, Event, Receipt
+from cba_learner.port import Done, LedgerPort, Verdict
 
 if TYPE_CHECKING:
     from cba_learner.policy import Policy
 
-T = TypeVar('T')
 
-
-class LocalPolicy:
+class LocalPolicy(LedgerPort):
     """A PolicyPort to a Policy in this process. Every call is answered at once."""
 
     def __init__(self, policy: Policy) -> None:
+        super().__init__(policy.ledger)
         self.policy = policy
 
     def tell(self, loop: ControlLoop) -> None:
@@ -37,15 +34,6 @@ class LocalPolicy:
     def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
         self.policy.refresh()
         done((self.policy.ledger.snapshot.version, self.policy.learner.decide(state, observe)))
-
-    def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
-        done(_attempt(lambda: self.policy.add(demonstrations)))
-
-    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool, done: Done[Receipt]) -> None:
-        done(_attempt(lambda: self.policy.ledger.undo(edit_id, robot, teacher, redo)))
-
-    def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
-        done(_attempt(lambda: self.policy.ledger.store.log(batch, events)))
 
 
 class Puppet(Driver):
@@ -109,10 +97,3 @@ class LocalPupil:
 def _accepted(reply: Reply) -> None:
     if not reply.ok:
         raise RuntimeError(reply.message)
-
-
-def _attempt(work: Callable[[], T]) -> T | CbaError:
-    try:
-        return work()
-    except CbaError as error:
-        return error

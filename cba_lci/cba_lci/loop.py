@@ -174,6 +174,12 @@ class ControlLoop:
                 self._query_if_needed(step, state)
         self.on_change()
 
+    def headline(self) -> object:
+        """Return a value that changes whenever a teacher should hear of the status at once."""
+        step = self.step
+        waiting = step.id if step and step.asked_at is not None and not step.answering else 0
+        return self.mode, waiting, self.link.stopping, self._training
+
     def status(self) -> Status:
         """Describe the robot."""
         link, step, last = self.link, self.step, self.history.last
@@ -194,11 +200,15 @@ class ControlLoop:
             last_action=last.action if last else '',
             steps=self.history.steps,
             autonomous_steps=self.history.autonomous_steps,
-            training=self.policy_status.version < self._wanted_version,
+            training=self._training,
             policy_alive=self.policy_alive,
             policy=self.policy_status,
             **fields,
         )
+
+    @property
+    def _training(self) -> bool:
+        return self.policy_status.version < self._wanted_version
 
     def _cause(self) -> str:
         cause = self.link.trouble() or (self.step.hold if self.step else '')

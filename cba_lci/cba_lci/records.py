@@ -23,10 +23,6 @@ class Refused(CbaError):
     """The robot did not take a teacher's input, and the message says why."""
 
 
-class NoReply(CbaError, TimeoutError):
-    """A robot or a policy did not answer in time."""
-
-
 @dataclass(frozen=True)
 class Call:
     """Who gives an input. `clock` is that of the newest status that they saw, or 0 if unknown."""

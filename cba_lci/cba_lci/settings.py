@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
+from cba_learner.errors import InputError
 from cba_learner.schema import seconds, value
 
 PROPERTIES = {
@@ -26,3 +28,12 @@ class Settings:
     state_timeout: float = 2.0
     max_failures: int = 3
     when_unfamiliar: str = 'hold'
+
+
+def check_name(name: str) -> None:
+    """Refuse a name that cannot be a ROS namespace."""
+    if not re.fullmatch(r'[A-Za-z_][A-Za-z0-9_]{0,99}', name):
+        raise InputError(
+            f'{name!r:.80} cannot be a ROS namespace: use up to 100 unaccented letters, digits '
+            'and underscores, and no digit first'
+        )

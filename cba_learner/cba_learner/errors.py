@@ -27,6 +27,10 @@ class StoreError(CbaError):
     """The store could not be read or written. It is as it was."""
 
 
+class NoReply(CbaError, TimeoutError):
+    """A robot or a policy did not answer in time."""
+
+
 @contextmanager
 def at(*place: str | int) -> Iterator[None]:
     """Put a place before that of any InputError from within."""

@@ -49,6 +49,12 @@ class Ledger:
         self.snapshot = Snapshot()
         self._slots: dict[str, Entry] = {}
 
+    def begin(self, configuration: dict[str, Any], seed: int) -> None:
+        """Become the store's writer, and record a run."""
+        self.store.claim()
+        self.load()
+        self.store.begin_run(self.task, configuration, seed)
+
     def load(self) -> None:
         """Catch up with the store, or refuse one that cannot serve the task."""
         changes.review(self.store, self.task)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from cba_learner import plugins
 from cba_learner.errors import StoreError
@@ -22,6 +23,8 @@ class Policy:
     `type` and parameters, or an instance. `log` is the store's file; with none, it is in memory.
     A store has one writer. While another program has it, this policy can decide but not be taught.
 
+    `notes` are recorded with the run's configuration.
+
     The same seed and calls give the same decisions.
     """
 
@@ -34,13 +37,14 @@ class Policy:
         seed: int = 0,
         log: str | os.PathLike[str] | None = None,
         read_only: bool = False,
+        notes: Mapping[str, Any] | None = None,
     ) -> None:
         classifier = plugins.DEFAULT_CLASSIFIER if classifier is None else classifier
         ask = plugins.DEFAULT_RULE if ask is None else ask
         self.task = task
         self.learner = Learner(task, classifier, ask, seed)
         self.ledger = Ledger(task, Store(log, create=not read_only))
-        self._configuration = {'classifier': classifier, 'ask': ask}
+        self._configuration = {'classifier': classifier, 'ask': ask, **(notes or {})}
         self._read_only = read_only
         self._writing = False
         self._trained = self.learner.current
@@ -94,9 +98,7 @@ class Policy:
         if self._read_only:
             raise StoreError(f'{self.ledger.store.path} was opened read-only')
         if not self._writing:
-            self.ledger.store.claim()
-            self.ledger.load()
-            self.ledger.store.begin_run(self.task, self._configuration, self.learner.seed)
+            self.ledger.begin(self._configuration, self.learner.seed)
             self._writing = True
 
     def close(self) -> None:

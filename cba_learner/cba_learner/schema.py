@@ -105,7 +105,11 @@ def _coerce_mapping(data: Mapping[Any, Any], schema: Schema, place: Place) -> di
         key = str(given) if index is None else keys[index]
         if key in result:
             raise InputError('this key is given twice', (*place, key))
-        if item is not None or index is None:
+        if item is None and index is not None:
+            continue
+        if index is None and others is True:
+            result[key] = item  # Left as written, for a schema that is known only later.
+        else:
             result[key] = _coerce(item, properties.get(key, others), (*place, key))
     defaults = {key: sub['default'] for key, sub in properties.items() if 'default' in sub}
     return defaults | result

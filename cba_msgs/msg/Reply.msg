@@ -4,4 +4,4 @@ bool ok           # false if it was refused
 string message    # what happened, or why not
 bool stored       # the store has the change on disk
 bool carried_out  # the action was sent to the robot
-float64 clock     # a Status with at least this clock reflects the input
+Status status     # the robot afterwards

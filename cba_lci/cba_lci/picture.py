@@ -1,0 +1,28 @@
+"""A simulator's live picture. cba_msgs/Picture and Shape describe the fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A rectangle or an ellipse around a centre, with or without a label."""
+
+    kind: str
+    x: float
+    y: float
+    width: float
+    height: float
+    color: str = ''
+    label: str = ''
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Shapes, from back to front. The origin is at the top left."""
+
+    width: float
+    height: float
+    shapes: list[Shape]

@@ -1,0 +1,89 @@
+"""The way to a policy node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rclpy.node import Node
+
+from cba_learner.errors import CbaError
+from cba_learner.features import State
+from cba_learner.port import Done, Verdict
+from cba_learner.records import Demonstration, Event, PolicyStatus, Receipt
+from cba_learner.ros import conversions
+from cba_learner.ros.endpoints import LATCHED, Caller, subscription
+from cba_learner.ros.runtime import Runtime
+from cba_learner.task import Task
+from cba_msgs import msg, srv
+
+T = TypeVar('T')
+
+_QUERY_TIMEOUT = 2.0
+
+
+class RemotePolicy:
+    """A PolicyPort to the policy node in a namespace: by default, that of the calling node.
+
+    `timeout` is for a change to the store, in seconds.
+    """
+
+    def __init__(
+        self, runtime: Runtime, node: Node, task: Task, namespace: str = '', timeout: float = 3.0
+    ) -> None:
+        self._timeout = timeout
+        self._node = node
+        self._task = task
+        self._prefix = f'/{namespace}/policy/' if namespace else 'policy/'
+
+        def caller(kind: Any, name: str, resend: bool = True) -> Caller:
+            return Caller(runtime, node, kind, self._prefix + name, 'the policy', resend)
+
+        self._query = caller(srv.Query, 'query', resend=False)
+        self._teach = caller(srv.Teach, 'teach')
+        self._undo = caller(srv.Retract, 'undo')
+        self._log = caller(srv.Log, 'log')
+
+    def watch(self, callback: Callable[[PolicyStatus], None]) -> None:
+        """Hear each status of the policy."""
+
+        def heard(message: msg.PolicyStatus) -> None:
+            callback(conversions.policy_status_from(message))
+
+        subscription(self._node, msg.PolicyStatus, f'{self._prefix}status', heard, LATCHED)
+
+    def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
+        def read(response: Any) -> Verdict | CbaError:
+            if response.error:
+                return CbaError(f'the policy refuses the state: {response.error}')
+            decision = conversions.decision_from(response.decision, self._task)
+            return response.version, None if response.training else decision
+
+        features = conversions.features_message(state)
+        request = srv.Query.Request(features=features, observe=observe, version=version)
+        self._query.call(request, _then(read, done), _QUERY_TIMEOUT)
+
+    def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
+        packed = [conversions.demonstration_message(one, self._task) for one in demonstrations]
+        # A large import is given time in proportion to its size.
+        extra = 2e-5 * len(packed) * (50 + len(self._task.features))
+        request = srv.Teach.Request(demonstrations=packed)
+        self._teach.call(request, _then(_receipt, done), self._timeout + extra)
+
+    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool, done: Done[Receipt]) -> None:
+        request = srv.Retract.Request(id=edit_id, robot=robot, teacher=teacher, redo=redo)
+        self._undo.call(request, _then(_receipt, done), self._timeout)
+
+    def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
+        request = srv.Log.Request(id=batch, events=list(map(conversions.event_message, events)))
+        self._log.call(
+            request, _then(lambda r: CbaError(r.error) if r.error else None, done), self._timeout
+        )
+
+
+def _receipt(response: Any) -> Receipt | CbaError:
+    return conversions.receipt_from(response.receipt)
+
+
+def _then(read: Callable[[Any], T | CbaError], done: Done[T]) -> Callable[[Any], None]:
+    return lambda result: done(result if isinstance(result, CbaError) else read(result))

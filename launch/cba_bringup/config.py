@@ -1,0 +1,185 @@
+"""A configuration file, checked and resolved into robots and policies."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cba_bringup import schema
+from cba_bringup.documents import Document
+from cba_lci import settings
+from cba_lci.bridge_type import BridgeType
+from cba_learner import changes, plugins
+from cba_learner.errors import InputError, at, unknown
+from cba_learner.schema import conform
+from cba_learner.store import Store
+from cba_learner.task import Task
+from cba_learner.text import Names, fold
+
+# The keys of a robot that describe its policy, on which robots that share one must agree.
+_POLICY_KEYS = ('log', 'classifier', 'ask', 'seed')
+
+
+@dataclass(frozen=True)
+class PolicyConfig:
+    """One policy. Its node runs in the namespace of its name."""
+
+    name: str
+    task: Task
+    log: Path
+    classifier: plugins.Choice = None
+    ask: plugins.Choice = None
+    seed: int = 0
+
+    def open(self, **options: Any) -> Any:
+        """Open the Policy."""
+        from cba_learner.policy import Policy
+
+        return Policy(self.task, self.classifier, self.ask, seed=self.seed, log=self.log, **options)
+
+    def review(self) -> list[str]:
+        """Say what running would do to the store, or refuse a store that cannot serve."""
+        if not self.log.exists():
+            return []
+        with Store(self.log) as store:
+            return changes.review(store, self.task)
+
+
+@dataclass(frozen=True)
+class RobotConfig:
+    """One robot. `bridge_type` is None for an external bridge."""
+
+    name: str
+    policy: PolicyConfig
+    settings: settings.Settings
+    bridge_type: BridgeType | None
+    bridge: dict[str, Any]
+    resume: Path | None
+
+    @property
+    def task(self) -> Task:
+        """The task of its policy."""
+        return self.policy.task
+
+
+@dataclass(frozen=True)
+class Config:
+    """A whole file."""
+
+    path: Path
+    robots: dict[str, RobotConfig]
+    policies: dict[str, PolicyConfig]
+
+    @classmethod
+    def load(cls, path: str | Path) -> Config:
+        """Read and check a file. An error names the file, the line, the place and the cause."""
+        document = Document.read(Path(path).expanduser())
+        try:
+            return _resolve(conform(document.data, schema.CONFIGURATION), document.path.absolute())
+        except InputError as error:
+            raise document.located(error) from None
+
+    def robot(self, name: str) -> RobotConfig:
+        """Look up a robot."""
+        return list(self.robots.values())[Names('robot', self.robots).index(name.strip('/'))]
+
+
+def _resolve(data: dict[str, Any], path: Path) -> Config:
+    with at('tasks'):
+        tasks = _tasks(data['tasks'])
+    entries = data['robots']
+    with at('robots'):
+        Names('robot', [entry['name'] for entry in entries])
+        shared: dict[str, dict[str, Any]] = {}
+        for index, entry in enumerate(entries):
+            with at(index):
+                _share(
+                    entry, shared.setdefault(entry.get('policy', entry['name']), {}), tasks, path
+                )
+        robots, policies = {}, dict[str, PolicyConfig]()
+        for index, entry in enumerate(entries):
+            with at(index):
+                name = entry.get('policy', entry['name'])
+                if name not in policies:
+                    policies[name] = _policy(name, shared[name], policies, path)
+                robots[entry['name']] = _robot(entry, policies[name])
+    return Config(path, robots, policies)
+
+
+def _tasks(given: dict[str, Any] | list[Any]) -> dict[str, Task]:
+    tasks = {}
+    for key, definition in given.items() if isinstance(given, dict) else enumerate(given):
+        with at(key):
+            name = key if isinstance(key, str) else definition.get('name')
+            if name is None or name in tasks:
+                raise InputError('each task needs a name of its own')
+            tasks[name] = Task(definition | {'name': name})
+    return tasks
+
+
+def _share(
+    entry: dict[str, Any], policy: dict[str, Any], tasks: dict[str, Task], path: Path
+) -> None:
+    """Check what a robot says of its policy, and add it to what other robots have said."""
+    for key in ('name', 'policy'):
+        with at(key):
+            settings.check_name(entry.get(key, entry['name']))
+    own = {key: entry[key] for key in _POLICY_KEYS if key in entry}
+    if 'task' not in entry and len(tasks) > 1:
+        raise InputError(f"say which 'task' it has: {', '.join(tasks)}")
+    with at('task'):
+        index = Names('task', tasks).index(entry['task']) if 'task' in entry else 0
+    own['task'] = list(tasks.values())[index]
+    if 'log' in own:
+        own['log'] = (path.parent / Path(own['log']).expanduser()).resolve()
+    for key, what in (('classifier', 'classifier'), ('ask', 'rule for asking')):
+        if key in own:
+            with at(key):
+                plugins.find(what, plugins.split(own[key])[0])
+    for key, item in own.items():
+        if policy.setdefault(key, item) != item:
+            raise InputError('robots that share a policy must agree on this', (key,))
+
+
+def _policy(
+    name: str, fields: dict[str, Any], others: dict[str, PolicyConfig], path: Path
+) -> PolicyConfig:
+    fields.setdefault('log', (path.parent / f'{name}.db').resolve())
+    policy = PolicyConfig(name, **fields)
+    for other in others.values():
+        if other.log == policy.log:
+            hint = "to share it, give both robots the same 'policy'"
+            raise InputError(f'this is also the log of {other.name!r}; {hint}', ('log',))
+    if policy.log.is_dir():
+        raise InputError(f'{policy.log} is a folder, not a file', ('log',))
+    if not policy.log.parent.is_dir():
+        raise InputError(f'the folder {policy.log.parent} does not exist', ('log',))
+    return policy
+
+
+def _robot(entry: dict[str, Any], policy: PolicyConfig) -> RobotConfig:
+    given = {key: entry[key] for key in settings.PROPERTIES if key in entry}
+    if 'when_unfamiliar' in given:
+        choices = list(dict.fromkeys(['hold', 'act', *policy.task.action_names]))
+        with at('when_unfamiliar'):
+            given['when_unfamiliar'] = choices[
+                Names('choice', choices).index(given['when_unfamiliar'])
+            ]
+    with at('bridge'):
+        kind, bridge = _bridge(entry['bridge'], policy.task)
+    resume = policy.log.with_name(f'{entry["name"]}.mode') if entry.get('resume') else None
+    return RobotConfig(entry['name'], policy, settings.Settings(**given), kind, bridge, resume)
+
+
+def _bridge(given: dict[str, Any], task: Task) -> tuple[BridgeType | None, dict[str, Any]]:
+    if fold(given['type']) == schema.EXTERNAL:
+        return None, conform(given, schema.of_bridge(BridgeType))
+    known = [*plugins.registered('bridge type'), schema.EXTERNAL]
+    if ':' not in given['type'] and Names('type', known).find(given['type']) is None:
+        raise InputError(unknown('bridge type', given['type'], known), ('type',))
+    with at('type'):
+        kind: BridgeType = plugins.load('bridge type', given['type'])()
+    bridge = conform(given, schema.of_bridge(kind))
+    kind.check(bridge, task)
+    return kind, bridge

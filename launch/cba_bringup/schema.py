@@ -1,0 +1,82 @@
+"""The JSON Schema of a configuration. `python -m cba_bringup.schema` prints it for editors."""
+
+from __future__ import annotations
+
+import json
+
+from cba_lci import settings
+from cba_lci.bridge_type import BridgeType
+from cba_learner import plugins, task
+from cba_learner.schema import Schema, record, value
+
+# The type of a bridge that something other than the launcher runs.
+EXTERNAL = 'external'
+MOST_ROBOTS = 500
+
+_TYPE = value('string', 'The kind of robot.')
+
+ROBOT = record(
+    'A robot.',
+    ['name', 'bridge'],
+    name=value('string', 'Its namespace.'),
+    task=value('string', 'The name of its task. May be left out where there is only one.'),
+    bridge=value(
+        'object',
+        'How it is reached.',
+        required=['type'],
+        properties={'type': _TYPE},
+        additionalProperties=True,
+    ),
+    policy=value(
+        'string', "Robots that name the same policy share it. By default the robot's name."
+    ),
+    log=value('string', "The policy's store. By default its name with .db.", minLength=1),
+    classifier=plugins.choice_schema('How the policy learns.'),
+    ask=plugins.choice_schema('When the policy asks.'),
+    seed=value('integer', "The policy's seed.", minimum=0, maximum=2**32 - 1),
+    resume=value('boolean', 'Whether it takes up its last mode again after a restart.'),
+    **settings.PROPERTIES,
+)
+
+CONFIGURATION = {
+    '$schema': 'https://json-schema.org/draft/2020-12/schema',
+    **record(
+        'Robots to teach by Confidence-Based Autonomy. Paths are relative to this file.',
+        ['tasks', 'robots'],
+        tasks=value(
+            ['object', 'array'],
+            'Tasks under their names, or a list of tasks that each have a name.',
+            additionalProperties=task.SCHEMA,
+            items=task.SCHEMA,
+            minProperties=1,
+            minItems=1,
+        ),
+        robots=value('array', 'The robots.', items=ROBOT, minItems=1, maxItems=MOST_ROBOTS),
+    ),
+}
+
+
+def of_bridge(kind: type[BridgeType] | BridgeType) -> Schema:
+    """Describe the `bridge` of a robot of one kind."""
+    return record('A bridge.', ['type', *kind.required], type=_TYPE, **kind.properties)
+
+
+def for_editors() -> Schema:
+    """Return the whole schema, with the keys of every installed type of bridge."""
+    names = list(plugins.registered('bridge type'))
+    cases = [
+        {
+            'if': {'properties': {'type': {'const': name}}},
+            'then': of_bridge(plugins.load('bridge type', name)),
+        }
+        for name in names
+    ]
+    whole = json.loads(json.dumps(CONFIGURATION))
+    bridge = whole['properties']['robots']['items']['properties']['bridge']
+    bridge['properties']['type']['examples'] = [*names, EXTERNAL]
+    bridge['allOf'] = cases
+    return whole
+
+
+if __name__ == '__main__':
+    print(json.dumps(for_editors(), indent=1))
