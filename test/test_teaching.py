@@ -51,7 +51,7 @@ def test_each_mode(rig):
     teacher.set_mode('non_interactive')
     for _ in range(2):
         robot.finish(front=1.0)
-        assert teacher.demonstrate('go', request := request_of(teacher)).stored
+        assert teacher.demonstrate('go', request_of(teacher)).stored
     assert [d.kind for d in rig.stored(teacher.robot)] == ['batch', 'batch']
 
     teacher.set_mode('cba')

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from cba_lci.bridge import Driver
+from cba_learner.errors import InputError
+from cba_learner.records import Demonstration
 from cba_learner.schema import Schema
 from cba_learner.task import Task
 
@@ -38,6 +40,12 @@ class BridgeType(ABC):
 
     def check(self, settings: dict[str, Any], task: Task) -> None:  # noqa: B027
         """Raise an InputError if settings fit their schema, but not each other or the task."""
+
+    def recorded(
+        self, settings: dict[str, Any], task: Task, robot: str, source: Path
+    ) -> list[Demonstration]:
+        """Return the demonstrations in a recording that is no CSV file, such as a bag."""
+        raise InputError(f'{source}: this kind of robot can import only CSV files')
 
     @abstractmethod
     def driver(self, settings: dict[str, Any], host: Host) -> Driver:

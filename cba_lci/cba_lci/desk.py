@@ -29,7 +29,8 @@ class Desk:
     `on_mode` is called with each mode that a teacher sets.
     """
 
-    def __init__(self, loop: ControlLoop) -> None:
+    def __init__(self, loop: ControlLoop, modes: tuple[str, ...] = MODES) -> None:
+        self._modes = modes
         self.on_mode: Callable[[str], None] = lambda mode: None
         self._loop = loop
         self._replies: Recent[str, Reply] = Recent()
@@ -62,6 +63,13 @@ class Desk:
     def set_mode(self, call: Call, mode: str, reply: Replier) -> None:
         """Change the mode."""
         self._serve(call, reply, 'mode', self._set_mode, mode=mode)
+
+    def set_pace(
+        self, call: Call, paused: bool, single_step: bool, interval: float, reply: Replier
+    ) -> None:
+        """Pause, single-step or slow down the steps that the policy decides."""
+        pace = {'paused': paused, 'single_step': single_step, 'interval': interval}
+        self._serve(call, reply, 'pace', self._set_pace, **pace)
 
     def stop(self, call: Call, reply: Replier) -> None:
         """Interrupt the robot and leave it in mode off. This needs no policy."""
@@ -174,8 +182,10 @@ class Desk:
 
     def _set_mode(self, call: Call, done: Done[Reply], mode: str) -> None:
         loop, mode = self._loop, MODES[_MODES.index(mode.replace('-', '_'))]
-        if mode != 'off' and self._late(call):
-            raise Refused('the robot was stopped meanwhile, or the call was too long under way')
+        if mode not in self._modes:
+            raise Refused(f'this robot has only the modes {" and ".join(self._modes)}')
+        if mode != 'off':
+            self._refuse_late(call)
         if mode == 'autonomous' and not loop.policy_alive:
             raise Refused('autonomous needs the policy, and there is no word from it')
         if mode == 'autonomous' and not loop.policy_status.demonstrations:
@@ -184,6 +194,22 @@ class Desk:
         loop.journal.add('mode', mode=mode, teacher=call.teacher)
         self.on_mode(mode)
         done(Reply(True, f'mode {mode}'))
+
+    def _set_pace(
+        self, call: Call, done: Done[Reply], paused: bool, single_step: bool, interval: float
+    ) -> None:
+        if not 0 <= interval <= 60:
+            raise Refused(f'the interval between steps is from 0 to 60 s, not {interval}')
+        if single_step or not paused:
+            self._refuse_late(call)
+        pace = self._loop.pace
+        pace.paused, pace.granted, pace.interval = paused, paused and single_step, interval
+        self._loop.journal.add('pace', paused=paused, interval=interval, teacher=call.teacher)
+        done(Reply(True, 'one step' if pace.granted else 'paused' if paused else 'running'))
+
+    def _refuse_late(self, call: Call) -> None:
+        if self._late(call):
+            raise Refused('the robot was stopped meanwhile, or the call was too long under way')
 
     def _stop(self, call: Call, done: Done[Reply]) -> None:
         self._loop.stop()

@@ -14,6 +14,7 @@ from typing import Any
 from cba_lci.history import History
 from cba_lci.journal import Journal
 from cba_lci.link import Outcome, RobotLink
+from cba_lci.pace import Pace
 from cba_lci.records import Status, Step
 from cba_lci.settings import Settings
 from cba_lci.wire import Clock, Command, Report
@@ -82,6 +83,7 @@ class ControlLoop:
         self.link = RobotLink(task, send, clock, settings.state_timeout)
         self.journal = Journal(robot, policy, clock)
         self.history = History()
+        self.pace = Pace()
         self.mode = 'off'
         self.steered = False
         self.step: OpenStep | None = None
@@ -127,7 +129,7 @@ class ControlLoop:
 
     def switch(self, mode: str) -> None:
         """Enter a mode. A running action is left to end."""
-        self.steered = True
+        self.steered, self.pace.paused = True, False
         self._failures.clear()
         if mode != self.mode:
             self.withdraw('the mode changed')
@@ -157,6 +159,7 @@ class ControlLoop:
         """Send the open step's action to the robot."""
         done = Step(step.id, time.time(), state, action, autonomous)
         self.step, self._running = None, step.decision
+        self.pace.stepped(self.clock())
         self.history.add(done, step.decision.action)
         if autonomous:
             self.journal.count_autonomous()
@@ -170,7 +173,7 @@ class ControlLoop:
             step = self.step = self.step or OpenStep(next(self._ids))
             if self.mode in ('manual', 'non_interactive'):
                 self._ask(step, state, Decision(reason=self.mode))
-            elif not (step.querying or step.answering) and self.clock() >= step.retry_at:
+            elif not (step.querying or step.answering) and self._due(step):
                 self._query_if_needed(step, state)
         self.on_change()
 
@@ -196,6 +199,9 @@ class ControlLoop:
         return Status(
             *(self.clock(), self.mode, self.steered),
             cause=cause,
+            paused=self.pace.paused,
+            interval=self.pace.interval,
+            image=self._settings.image,
             last_step=last.id if last else 0,
             last_action=last.action if last else '',
             steps=self.history.steps,
@@ -215,6 +221,10 @@ class ControlLoop:
         if cause or self.mode in ('off', 'manual'):
             return cause
         return self.policy_status.problem if self.policy_alive else 'no word from its policy'
+
+    def _due(self, step: OpenStep) -> bool:
+        now = self.clock()
+        return now >= step.retry_at and self.pace.allows(now)
 
     def _query_if_needed(self, step: OpenStep, state: State) -> None:
         """Judge a new step. Judge a waiting one again only for a new model or a real change."""
@@ -239,7 +249,7 @@ class ControlLoop:
         self, step: OpenStep, judged: State, sent: float, wanted: int, reply: Verdict | CbaError
     ) -> None:
         step.querying = False
-        if step is not self.step or step.answering:
+        if step is not self.step or step.answering or not self.pace.allows(self.clock()):
             return
         if isinstance(reply, CbaError):
             step.hold, step.retry_at = str(reply), self.clock() + _RETRY

@@ -77,6 +77,9 @@ class Status:
     steered: bool = False
     phase: str = 'disconnected'
     cause: str = ''
+    paused: bool = False
+    interval: float = 0.0
+    image: str = ''
     step: int = 0
     state: State = field(default_factory=dict)
     decision: Decision = field(default_factory=Decision)
@@ -101,7 +104,7 @@ class Status:
         reason = REASONS.get(self.decision.reason, self.decision.reason)
         words = {
             'disconnected': 'Not connected',
-            'idle': 'Off' if self.mode == 'off' else 'Learning' if self.training else 'Running',
+            'idle': 'Off' if self.mode == 'off' else 'Paused' if self.paused else 'Running',
             'holding': 'Holding still',
             'waiting': f'Waiting for you: {reason}',
             'acting': 'Running',

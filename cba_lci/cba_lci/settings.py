@@ -8,10 +8,15 @@ from dataclasses import dataclass
 from cba_learner.errors import InputError
 from cba_learner.schema import seconds, value
 
+TOPIC = r'^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$'
+
 PROPERTIES = {
     'state_timeout': seconds('The age at which a state is stale and the robot holds still'),
     'max_failures': value(
         'integer', 'After so many failures of one action in a row, it holds and asks.', minimum=1
+    ),
+    'image': value(
+        'string', 'An Image or CompressedImage topic to show to the teacher.', pattern=TOPIC
     ),
     'when_unfamiliar': value(
         'string',
@@ -28,6 +33,7 @@ class Settings:
     state_timeout: float = 2.0
     max_failures: int = 3
     when_unfamiliar: str = 'hold'
+    image: str = ''
 
 
 def check_name(name: str) -> None:

@@ -70,6 +70,8 @@ def conform(data: Any, schema: Schema) -> Any:
             cause = 'must not be empty' if expected == 1 else f'needs at least {expected} entries'
         case 'maxItems' | 'maxProperties' | 'maxLength':
             cause = f'is longer than the limit of {expected}'
+        case 'pattern':
+            cause = f'{shown} is not of the right form. It must match {expected}'
         case _:
             cause = error.message
     raise InputError(cause, tuple(error.absolute_path))

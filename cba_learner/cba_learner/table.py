@@ -48,7 +48,7 @@ class _Sheet:
         return cls(path, rows, delimiter)
 
     def demonstrations(
-        self, task: Task, start: int, columns: list[int], width: int, **fields: Any
+        self, task: Task, start: int, columns: list[int], width: int
     ) -> list[Demonstration]:
         """Read the rows from `start` on. `columns` locates each feature, and last the action."""
         found = []
@@ -67,7 +67,7 @@ class _Sheet:
                 action = task.action(_unescape(cells[columns[-1]])).name
             except InputError as error:
                 raise InputError(f'{self.path}:{line}: {error}') from None
-            found.append(Demonstration(state, action, 'imported', **fields))
+            found.append(Demonstration(state, action, 'imported'))
         return found
 
     def _value(self, feature: Feature, cell: str) -> Value:
@@ -82,7 +82,7 @@ class _Sheet:
         return feature.clean(_unescape(cell))
 
 
-def read(path: Path, task: Task, **fields: Any) -> list[Demonstration]:
+def read(path: Path, task: Task) -> list[Demonstration]:
     """Read a file with a column for each feature and one named action, in any order."""
     sheet = _Sheet.read(path)
     wanted = [*task.feature_names, 'action']
@@ -98,7 +98,7 @@ def read(path: Path, task: Task, **fields: Any) -> list[Demonstration]:
             hint = f' ({unknown("column", strays[0], [name])})' if strays else ''
             raise InputError(f'{path}:{line}: the header lacks the column {name!r}{hint}')
     columns = [found.index(index) for index in range(len(wanted))]
-    return sheet.demonstrations(task, start + 1, columns, len(header), **fields)
+    return sheet.demonstrations(task, start + 1, columns, len(header))
 
 
 def read_log(path: Path) -> tuple[Task, list[Demonstration]]:

@@ -6,6 +6,10 @@ bool steered   # whether anyone has set a mode or stopped the robot since the no
 string phase   # disconnected, idle, holding, waiting, acting or stopping
 string cause   # why the robot is disconnected or holds still
 
+bool paused       # whether it takes no step alone for now
+float64 interval  # the least seconds from one step to the next, if it is slowed down
+string image      # the topic of a camera to show to the teacher, if the configuration names one
+
 uint64 step        # the step that waits or runs, else 0
 Features features  # the newest state while waiting or idle; the step's state while acting
 Decision decision  # the policy's view of the step, with the reason for a request

@@ -55,7 +55,9 @@ class RobotConfig:
     settings: settings.Settings
     bridge_type: BridgeType | None
     bridge: dict[str, Any]
-    resume: Path | None
+    resume: Path | None = None
+    direct: bool = False
+    ros_args: tuple[str, ...] = ()
 
     @property
     def task(self) -> Task:
@@ -169,7 +171,13 @@ def _robot(entry: dict[str, Any], policy: PolicyConfig) -> RobotConfig:
     with at('bridge'):
         kind, bridge = _bridge(entry['bridge'], policy.task)
     resume = policy.log.with_name(f'{entry["name"]}.mode') if entry.get('resume') else None
-    return RobotConfig(entry['name'], policy, settings.Settings(**given), kind, bridge, resume)
+    direct = entry.get('direct', False)
+    if direct and kind is None:
+        raise InputError('an external bridge cannot be direct', ('direct',))
+    ros_args = ['--ros-args', *(word for rule in entry.get('remap', []) for word in ('-r', rule))]
+    ros_args += ['-p', 'use_sim_time:=true'] * entry.get('use_sim_time', False)
+    own = settings.Settings(**given)
+    return RobotConfig(entry['name'], policy, own, kind, bridge, resume, direct, tuple(ros_args))
 
 
 def _bridge(given: dict[str, Any], task: Task) -> tuple[BridgeType | None, dict[str, Any]]:

@@ -42,6 +42,8 @@ def host(path: str, wanted: list[str], ros_args: list[str]) -> None:
             elif kind == 'bridge':
                 bridges.append(_bridge(runtime, config, name))
                 stack.callback(bridges[-1].close)
+                if config.robot(name).direct:
+                    loops.append(_lci(runtime, config, name, bridges[-1]))
             else:
                 raise InputError(unknown('kind of node', kind, ('policy', 'lci', 'bridge')))
         # Training shares the interpreter with decisions, which must not wait long for their turn.
@@ -72,10 +74,10 @@ def _policy(runtime: Runtime, config: Config, name: str) -> PolicyNode:
     return PolicyNode(runtime, name, config.policies[name].open(notes={'robots': notes}))
 
 
-def _lci(runtime: Runtime, config: Config, name: str) -> LciNode:
+def _lci(runtime: Runtime, config: Config, name: str, inside: BridgeNode | None = None) -> LciNode:
     robot = config.robot(name)
     shared = robot.policy.name if robot.policy.name != robot.name else ''
-    return LciNode(runtime, robot.name, robot.task, robot.settings, shared, robot.resume)
+    return LciNode(runtime, robot.name, robot.task, robot.settings, shared, robot.resume, inside)
 
 
 def _bridge(runtime: Runtime, config: Config, name: str) -> BridgeNode:
@@ -83,4 +85,4 @@ def _bridge(runtime: Runtime, config: Config, name: str) -> BridgeNode:
     if robot.bridge_type is None:
         raise InputError(f'the bridge of {name!r} is external')
     driver = partial(robot.bridge_type.driver, robot.bridge)
-    return BridgeNode(runtime, robot.name, robot.task, driver, config.path.parent)
+    return BridgeNode(runtime, robot.name, robot.task, driver, config.path.parent, robot.ros_args)

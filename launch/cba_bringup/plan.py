@@ -48,7 +48,8 @@ def plan(config: Config, mode: str = 'off', window: Role | None = None) -> list[
 
     processes = [nodes('policy', name) for name in config.policies]
     for name, robot in config.robots.items():
-        processes += [nodes('lci', name)] + [nodes('bridge', name)] * bool(robot.bridge_type)
+        processes += [nodes('lci', name)] * (not robot.direct)
+        processes += [nodes('bridge', name)] * bool(robot.bridge_type)
     if mode != 'off':
         arguments = (mode, *config.robots)
         processes.append(Process('set_mode', 'cba_bringup', 'set_mode', arguments, Role.HELPER))

@@ -35,6 +35,13 @@ ROBOT = record(
     ask=plugins.choice_schema('When the policy asks.'),
     seed=value('integer', "The policy's seed.", minimum=0, maximum=2**32 - 1),
     resume=value('boolean', 'Whether it takes up its last mode again after a restart.'),
+    direct=value('boolean', 'Whether its bridge asks the policy itself, with no LCI node.'),
+    use_sim_time=value('boolean', "Whether its bridge's ROS time is that of /clock."),
+    remap=value(
+        'array',
+        "Remappings for its bridge's node, each as from:=to.",
+        items={'type': 'string', 'pattern': settings.TOPIC[:-1] + ':=' + settings.TOPIC[1:]},
+    ),
     **settings.PROPERTIES,
 )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from cba_bringup.config import Config, RobotConfig
@@ -23,7 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         return sub
 
     sub = verb('import', _import, 'add the demonstrations of a file: all, or none')
-    sub.add_argument('source', type=Path, help='CSV with a column for each feature, and action')
+    sub.add_argument(
+        'source', type=Path, help='CSV with a column for each feature and for action, or a bag'
+    )
     verb('export', _export, 'print the demonstrations in force as CSV')
 
 
@@ -32,7 +35,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _import(robot: RobotConfig, arguments: argparse.Namespace) -> None:
-    rows = table.read(arguments.source, robot.task, robot=robot.name, teacher='import')
+    source = arguments.source
+    if robot.bridge_type and (source.is_dir() or source.suffix.lower() in ('.mcap', '.db3')):
+        found = robot.bridge_type.recorded(robot.bridge, robot.task, robot.name, source)
+    else:
+        found = table.read(source, robot.task)
+    rows = [replace(row, kind='imported', robot=robot.name, teacher='import') for row in found]
     receipt = change(robot.policy, lambda port, done: port.teach(rows, done))
     print(f'{arguments.source.name}: {receipt.message}; {receipt.demonstrations} in force')
 

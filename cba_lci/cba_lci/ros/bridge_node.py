@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -30,8 +30,10 @@ class BridgeNode:
         task: Task,
         make_driver: Callable[[Host], Driver],
         folder: Path = Path(),
+        ros_args: Sequence[str] = (),
     ) -> None:
-        self.node = node = runtime.node('bridge', robot)
+        self.node = node = runtime.node('bridge', robot, ros_args)
+        self.on_report: Callable[[Report], None] = lambda report: None
         self._runtime = runtime
         self._states = publisher(node, msg.State, 'state', NEWEST)
         self._pictures: Any = publisher(node, msg.Picture, 'picture', NEWEST)
@@ -57,6 +59,7 @@ class BridgeNode:
         self._states.publish(
             conversions.report_message(report, self.node.get_clock().now().to_msg())
         )
+        self.on_report(report)
         self._draw()
 
     def _tick(self) -> None:

@@ -29,6 +29,7 @@ _SERVICES = {
     'correct': srv.Correct,
     'undo': srv.Undo,
     'set_mode': srv.SetMode,
+    'set_pace': srv.SetPace,
     'stop': srv.Stop,
 }
 _SILENCE = 2.0
@@ -90,6 +91,12 @@ class RobotClient:
     def set_mode(self, mode: str) -> Future[Reply]:
         """Change the mode."""
         return self._call('set_mode', mode=str(mode))
+
+    def set_pace(self, paused: bool, interval: float, single_step: bool = False) -> Future[Reply]:
+        """Pause, single-step or slow down the steps that the policy decides."""
+        return self._call(
+            'set_pace', paused=paused, interval=float(interval), single_step=single_step
+        )
 
     def stop(self) -> Future[Reply]:
         """Interrupt the robot, and leave it in mode off."""

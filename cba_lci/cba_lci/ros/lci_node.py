@@ -15,10 +15,12 @@ from std_msgs.msg import String
 
 from cba_lci.desk import Desk, Replier
 from cba_lci.loop import ControlLoop
-from cba_lci.records import Call, Reply, Status, Step
+from cba_lci.records import MODES, Call, Reply, Status, Step
 from cba_lci.resume import Resumer
 from cba_lci.ros import conversions
+from cba_lci.ros.bridge_node import BridgeNode
 from cba_lci.settings import Settings
+from cba_lci.wire import Command
 from cba_learner.errors import InputError
 from cba_learner.ros.conversions import features_from
 from cba_learner.ros.endpoints import LATCHED, NEWEST, deferred_service, publisher, subscription
@@ -34,8 +36,10 @@ STATUS_HEARTBEAT = 0.5
 class LciNode:
     """One robot's control loop. `policy` names a shared policy's namespace.
 
+    `inside` a bridge's node it is no node of its own, and is either off or autonomous.
+
     Subscribes: state, policy/status. Publishes: command, status, task, steps.
-    Services: demonstrate, correct, undo, set_mode, stop.
+    Services: demonstrate, correct, undo, set_mode, set_pace, stop.
     """
 
     def __init__(
@@ -46,17 +50,16 @@ class LciNode:
         settings: Settings,
         policy: str = '',
         resume: Path | None = None,
+        inside: BridgeNode | None = None,
     ) -> None:
         self._task = task
-        self.node = node = runtime.node('lci', robot)
-        commands = publisher(node, msg.Command, 'command', NEWEST)
+        self.node = node = inside.node if inside else runtime.node('lci', robot)
         remote = RemotePolicy(runtime, node, task, policy)
+        send = inside.bridge.receive if inside else _command_sender(node)
         self.loop = loop = ControlLoop(
-            *(robot, task, remote),
-            lambda command: commands.publish(conversions.command_message(command)),
-            *(time.monotonic, Random(), settings),
+            robot, task, remote, send, time.monotonic, Random(), settings
         )
-        self.desk = desk = Desk(loop)
+        self.desk = desk = Desk(loop, ('off', 'autonomous') if inside else MODES)
         self._steps = publisher(node, msg.Step, 'steps', STEPS)
         self._status = publisher(node, msg.Status, 'status', LATCHED)
         self._headline: object = None
@@ -65,13 +68,17 @@ class LciNode:
 
         loop.on_change, loop.on_step = self._on_change, self._on_step
         remote.watch(loop.hear_policy)
-        subscription(
-            node, msg.State, 'state', lambda m: loop.receive(conversions.report_from(m)), NEWEST
-        )
+        if inside:
+            inside.on_report = loop.receive
+        else:
+            subscription(
+                node, msg.State, 'state', lambda m: loop.receive(conversions.report_from(m)), NEWEST
+            )
         self._serve(srv.Demonstrate, 'demonstrate', self._demonstrate)
         self._serve(srv.Correct, 'correct', lambda c, r, to: desk.correct(c, r.step, r.action, to))
         self._serve(srv.Undo, 'undo', lambda c, r, to: desk.undo(c, r.redo, to))
         self._serve(srv.SetMode, 'set_mode', lambda c, r, to: desk.set_mode(c, r.mode, to))
+        self._serve(srv.SetPace, 'set_pace', self._set_pace)
         self._serve(srv.Stop, 'stop', lambda c, r, to: desk.stop(c, to))
         runtime.add_tick(self._tick)
         if resume:
@@ -107,6 +114,9 @@ class LciNode:
         else:
             self.desk.demonstrate(call, request.step, seen, request.action, reply, request.shown)
 
+    def _set_pace(self, call: Call, request: Any, reply: Replier) -> None:
+        self.desk.set_pace(call, request.paused, request.single_step, request.interval, reply)
+
     def _on_step(self, step: Step) -> None:
         if self._steps.get_subscription_count():
             self._steps.publish(conversions.step_message(step))
@@ -128,3 +138,8 @@ class LciNode:
         message = conversions.status_message(self._published, self._task)
         self._status.publish(message)
         return message
+
+
+def _command_sender(node: Any) -> Callable[[Command], None]:
+    commands = publisher(node, msg.Command, 'command', NEWEST)
+    return lambda command: commands.publish(conversions.command_message(command))

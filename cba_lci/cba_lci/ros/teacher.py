@@ -91,6 +91,13 @@ class Teacher:
         self._await(policy=True)
         return self.background.undo(redo=True).result()
 
+    def set_pace(
+        self, paused: bool = False, interval: float = 0.0, single_step: bool = False
+    ) -> Reply:
+        """Pause the robot, let it take one step while paused, or keep its steps seconds apart."""
+        self.connect()
+        return self.background.set_pace(paused, interval, single_step).result()
+
     def stop(self, confirmation: float = 1.0) -> bool:
         """Interrupt the robot and leave it in off. Return whether it confirmed within a time."""
         self.background.stop().result()
