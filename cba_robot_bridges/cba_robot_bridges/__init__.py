@@ -1,0 +1,1 @@
+"""Bridges to TCP controllers, URBI, existing ROS stacks and Gymnasium."""

@@ -1,0 +1,1 @@
+"""Robots at the other end of a TCP connection. Nothing here needs ROS."""
