@@ -12,8 +12,8 @@ from cba_learner.task import Task
 
 @dataclass(frozen=True)
 class Options:
-    """How to run a demo. None leaves the choice to the demo. Every robot's and policy's name ends
-    in `suffix`, so that scripted runs at the same time never meet."""
+    """How to run a demo. None leaves the choice to the demo. Every robot's and policy's name has
+    `suffix` in it, so that scripted runs at the same time never meet."""
 
     scripted: bool = False
     seed: int = 0

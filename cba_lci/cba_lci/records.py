@@ -90,6 +90,7 @@ class Status:
     steps: int = 0
     autonomous_steps: int = 0
     training: bool = False
+    shared_policy: str = ''
     policy_alive: bool = False
     policy: PolicyStatus = field(default_factory=PolicyStatus)
 

@@ -22,5 +22,6 @@ string last_action  # its action
 uint64 steps             # steps carried out since the node started
 uint64 autonomous_steps  # those of them that the policy decided
 bool training            # whether the policy has yet to learn this robot's last demonstration
+string shared_policy     # the name of its policy, unless that is the robot's own name
 bool policy_alive        # whether the policy node is heard
 PolicyStatus policy      # the newest word from it

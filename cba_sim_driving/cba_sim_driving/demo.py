@@ -28,8 +28,9 @@ class DrivingDemo(Demo):
             common |= {'bridge': {'type': 'driving', 'seed': options.seed}}
         if len(_names(options)) > 1 and options.shared is not False:
             common['policy'] = f'cars{options.suffix}'
-        robots = [{'name': name} | common for name in _names(options)]
-        return {'tasks': {'driving': TASK}, 'robots': robots}
+        if len(_names(options)) > 1:
+            common['count'] = options.robots
+        return {'tasks': {'driving': TASK}, 'robots': [{'name': f'car{options.suffix}'} | common]}
 
     def run(self, options: Options, stage: Stage) -> dict[str, Any]:
         task, seed = Task.from_dict(TASK), options.seed
@@ -57,4 +58,4 @@ class DrivingDemo(Demo):
 
 def _names(options: Options) -> list[str]:
     count = options.robots or 1
-    return [f'car{f"_{n + 1}" * (count > 1)}{options.suffix}' for n in range(count)]
+    return [f'car{options.suffix}' + f'_{n + 1}' * (count > 1) for n in range(count)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cba_bringup import schema
+from cba_bringup import counting, schema
 from cba_bringup.documents import Document
 from cba_lci import settings
 from cba_lci.bridge_type import BridgeType
@@ -72,13 +72,14 @@ class Config:
     path: Path
     robots: dict[str, RobotConfig]
     policies: dict[str, PolicyConfig]
+    nodes_per_process: int | None = None
 
     @classmethod
     def load(cls, path: str | Path) -> Config:
         """Read and check a file. An error names the file, the line, the place and the cause."""
         document = Document.read(Path(path).expanduser())
         try:
-            return _resolve(conform(document.data, schema.CONFIGURATION), document.path.absolute())
+            return _resolve(conform(document.data, schema.OUTLINE), document.path.absolute())
         except InputError as error:
             raise document.located(error) from None
 
@@ -90,23 +91,36 @@ class Config:
 def _resolve(data: dict[str, Any], path: Path) -> Config:
     with at('tasks'):
         tasks = _tasks(data['tasks'])
-    entries = data['robots']
     with at('robots'):
-        Names('robot', [entry['name'] for entry in entries])
+        entries = _entries(data['robots'])
         shared: dict[str, dict[str, Any]] = {}
-        for index, entry in enumerate(entries):
+        for index, entry in entries:
             with at(index):
                 _share(
                     entry, shared.setdefault(entry.get('policy', entry['name']), {}), tasks, path
                 )
         robots, policies = {}, dict[str, PolicyConfig]()
-        for index, entry in enumerate(entries):
+        for index, entry in entries:
             with at(index):
                 name = entry.get('policy', entry['name'])
                 if name not in policies:
                     policies[name] = _policy(name, shared[name], policies, path)
                 robots[entry['name']] = _robot(entry, policies[name])
-    return Config(path, robots, policies)
+    return Config(path, robots, policies, data.get('nodes_per_process'))
+
+
+def _entries(given: list[Any]) -> list[tuple[int, dict[str, Any]]]:
+    """Return each robot, with the position of the entry that it comes from."""
+    entries = {}
+    for index, written in enumerate(given):
+        with at(index):
+            for entry in counting.expand(written):
+                if entry['name'] in entries:
+                    raise InputError(f'the robot {entry["name"]!r} is listed twice')
+                entries[entry['name']] = index, entry
+            if len(entries) > schema.MOST_ROBOTS:
+                raise InputError(f'a file can have at most {schema.MOST_ROBOTS} robots')
+    return list(entries.values())
 
 
 def _tasks(given: dict[str, Any] | list[Any]) -> dict[str, Task]:

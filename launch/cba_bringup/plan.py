@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from cba_bringup import selection
 from cba_bringup.config import Config
 from cba_lci.records import MODES
 from cba_learner.store import Store
@@ -12,6 +15,9 @@ from cba_learner.text import Names
 
 # The exit status for bad input. Starting such a process again would not help.
 BAD_INPUT = 2
+# A process costs memory and time to start, but an executor slows down with each node that it has.
+_NODES_PER_PROCESS = 10
+_FEWEST_PROCESSES = 3
 
 
 class Role(Enum):
@@ -33,26 +39,37 @@ class Process:
     role: Role = Role.NODES
 
 
-def plan(config: Config, mode: str = 'off', window: Role | None = None) -> list[Process]:
-    """Return the processes, after checking that each store can serve and has no other writer."""
+def plan(
+    config: Config, mode: str = 'off', window: Role | None = None, only: Sequence[str] = ()
+) -> list[Process]:
+    """Return the processes, after checking that each store can serve and has no other writer.
+
+    Nodes of different kinds never share a process, so a stop works whichever of them freezes.
+    """
     mode = MODES[Names('mode', MODES).index(mode.replace('-', '_'))]
-    for policy in config.policies.values():
-        policy.review()
-        with Store(policy.log, create=True) as store:
+    nodes = selection.select(config, only)
+    for name in nodes['policy']:
+        config.policies[name].review()
+        with Store(config.policies[name].log, create=True) as store:
             store.claim()
 
-    def nodes(kind: str, name: str) -> Process:
-        return Process(
-            f'{name}_{kind}', 'cba_bringup', 'nodes', (str(config.path), f'{kind}:{name}')
-        )
-
-    processes = [nodes('policy', name) for name in config.policies]
-    for name, robot in config.robots.items():
-        processes += [nodes('lci', name)] * (not robot.direct)
-        processes += [nodes('bridge', name)] * bool(robot.bridge_type)
-    if mode != 'off':
-        arguments = (mode, *config.robots)
+    processes = []
+    for kind, names in nodes.items():
+        for group in _groups(names, config.nodes_per_process):
+            label = f'{group[0]}_to_{group[-1]}' if group[1:] else group[0]
+            arguments = (str(config.path), *(f'{kind}:{name}' for name in group))
+            processes.append(Process(f'{label}_{kind}', 'cba_bringup', 'nodes', arguments))
+    if mode != 'off' and (robots := selection.steered(config, nodes)):
+        arguments = (mode, *robots)
         processes.append(Process('set_mode', 'cba_bringup', 'set_mode', arguments, Role.HELPER))
     if window:
         processes.append(Process('window', 'cba_rqt_gui', 'window', role=window))
     return processes
+
+
+def _groups(names: list[str], most: int | None) -> list[list[str]]:
+    """Split nodes of one kind evenly among processes."""
+    count = math.ceil(len(names) / (most or _NODES_PER_PROCESS))
+    if most is None:
+        count = max(count, min(len(names), _FEWEST_PROCESSES))
+    return [names[i * len(names) // count : (i + 1) * len(names) // count] for i in range(count)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 
 from cba_lci import settings
@@ -15,10 +16,20 @@ MOST_ROBOTS = 500
 
 _TYPE = value('string', 'The kind of robot.')
 
+_NAME = value('string', 'Its namespace.')
+_COUNT = value(
+    'integer',
+    'Makes so many robots, named NAME_1 and on. In any text of the entry, {n} is then the number '
+    'of each, and {n+9000} a sum.',
+    minimum=1,
+    maximum=MOST_ROBOTS,
+)
+
 ROBOT = record(
     'A robot.',
     ['name', 'bridge'],
-    name=value('string', 'Its namespace.'),
+    name=_NAME,
+    count=_COUNT,
     task=value('string', 'The name of its task. May be left out where there is only one.'),
     bridge=value(
         'object',
@@ -45,7 +56,7 @@ ROBOT = record(
     **settings.PROPERTIES,
 )
 
-CONFIGURATION = {
+CONFIGURATION: Schema = {
     '$schema': 'https://json-schema.org/draft/2020-12/schema',
     **record(
         'Robots to teach by Confidence-Based Autonomy. Paths are relative to this file.',
@@ -59,8 +70,18 @@ CONFIGURATION = {
             minItems=1,
         ),
         robots=value('array', 'The robots.', items=ROBOT, minItems=1, maxItems=MOST_ROBOTS),
+        nodes_per_process=value(
+            'integer',
+            'The most nodes of one kind in a process. With 1, a crash touches one robot alone.',
+            minimum=1,
+        ),
     ),
 }
+
+# An entry of `robots` and the whole file, as far as they can be checked before {n} is filled in.
+COUNTED = record('', ['name'], name=_NAME, count=_COUNT) | {'additionalProperties': True}
+OUTLINE = copy.deepcopy(CONFIGURATION)
+OUTLINE['properties']['robots']['items'] = {'additionalProperties': True}
 
 
 def of_bridge(kind: type[BridgeType] | BridgeType) -> Schema:

@@ -12,7 +12,7 @@ from launch import LaunchContext, LaunchDescription
 def _processes(context: LaunchContext) -> list[object]:
     given = context.launch_configurations
     window = Role.HELPER if truth(given['gui']) else None
-    return actions(plan(Config.load(given['config']), given['mode'], window))
+    return actions(plan(Config.load(given['config']), given['mode'], window, given['only'].split()))
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -23,6 +23,9 @@ def generate_launch_description() -> LaunchDescription:
                 'mode', default_value='off', description='The mode to set, once.'
             ),
             DeclareLaunchArgument('gui', default_value='false', description='Open the window too.'),
+            DeclareLaunchArgument(
+                'only', default_value='*', description='The robots, policies or nodes to run here.'
+            ),
             OpaqueFunction(function=_processes),
         ]
     )

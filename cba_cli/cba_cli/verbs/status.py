@@ -15,16 +15,18 @@ def run(arguments: argparse.Namespace) -> None:
     from cba_lci import Fleet
 
     with Fleet() as fleet:
-        statuses = {robot: teacher.status for robot, teacher in fleet.discover().items()}
+        heard = fleet.discover()
+        statuses = {t.robot: t.status for t in fleet.ranked() if t.robot in heard}
     if arguments.json:
         print(json.dumps({robot: asdict(status) for robot, status in statuses.items()}))
         return
     if not statuses:
         print('No robot is running. Start some with cba up FILE, or cba demo.')
         return
-    row = f'{{:{max(map(len, [*statuses, "robot"]))}}}  {{:15}}  {{:>14}}  {{:>6}}  {{}}'
-    print(row.format('robot', 'mode', 'demonstrations', 'alone', 'state'))
+    row = f'{{:{max(map(len, [*statuses, "robot"]))}}}  {{:15}}  {{:>14}}  {{:>6}}  {{:>6}}  {{}}'
+    print(row.format('robot', 'mode', 'demonstrations', 'alone', 'waited', 'state'))
     for robot, status in statuses.items():
         alone = f'{status.autonomous_steps / status.steps:.0%}' if status.steps else '-'
         taught = status.policy.demonstrations if status.policy_alive else '?'
-        print(row.format(robot, status.mode, taught, alone, status.describe()))
+        waited = f'{status.waited:.0f} s' if status.request else '-'
+        print(row.format(robot, status.mode, taught, alone, waited, status.describe()))

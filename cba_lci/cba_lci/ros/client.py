@@ -72,6 +72,11 @@ class RobotClient:
         phase = 'stopping' if status.phase == 'stopping' else 'disconnected'
         return replace(status, phase=phase, cause='no word from its control loop', state={})
 
+    @property
+    def waited(self) -> float:
+        """For how long its request has waited by now, in seconds."""
+        return self._status.waited + time.monotonic() - self._heard
+
     def demonstrate(self, action: object, request: Request, shown: float = 0.0) -> Future[Reply]:
         """Answer a request, which has been on screen for `shown` seconds."""
         features = features_message(request.state)

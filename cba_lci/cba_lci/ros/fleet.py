@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import threading
 import time
+from dataclasses import replace
 
+from cba_lci.ranking import need, rank
+from cba_lci.records import Request
 from cba_lci.ros.teacher import Teacher
 from cba_learner.ros.runtime import client_runtime
 
@@ -19,6 +22,7 @@ class Fleet:
         self.changed = threading.Condition()
         self._name = name
         self._closed = False
+        self._ranking: tuple[dict[str, tuple[int, int]], list[str]] = {}, []
         self._runtime, self._node = client_runtime()
         self._runtime.post(self._look)
 
@@ -34,6 +38,33 @@ class Fleet:
                 break
             time.sleep(0.02)
         return heard
+
+    def ranked(self) -> list[Teacher]:
+        """Return all robots, in the order in which they need help.
+
+        The order holds until a request comes or goes, or a robot's trouble does.
+        """
+        teachers = self.teachers
+        statuses = {robot: teacher.status for robot, teacher in teachers.items()}
+        needs = {robot: need(status) for robot, status in statuses.items()}
+        known, order = self._ranking
+        if needs != known:
+            clients = {robot: teacher.background for robot, teacher in teachers.items()}
+            order = rank(
+                {r: (c.task, replace(statuses[r], waited=c.waited)) for r, c in clients.items()}
+            )
+            self._ranking = needs, order
+        return [teachers[robot] for robot in order]
+
+    def wait_for_request(self, timeout: float = 5.0) -> tuple[Teacher, Request] | None:
+        """Return the request to answer next with its robot, or None if none comes in time."""
+
+        def first() -> tuple[Teacher, Request] | None:
+            requests = ((teacher, teacher.status.request) for teacher in self.ranked())
+            return next(((teacher, request) for teacher, request in requests if request), None)
+
+        with self.changed:
+            return self.changed.wait_for(first, timeout)
 
     def close(self) -> None:
         """Drop every link. The robots carry on."""

@@ -53,6 +53,7 @@ class LciNode:
         inside: BridgeNode | None = None,
     ) -> None:
         self._task = task
+        self._shared_policy = policy
         self.node = node = inside.node if inside else runtime.node('lci', robot)
         remote = RemotePolicy(runtime, node, task, policy)
         send = inside.bridge.receive if inside else _command_sender(node)
@@ -136,6 +137,7 @@ class LciNode:
     def _publish(self) -> msg.Status:
         self._headline, self._published = self.loop.headline(), self.loop.status()
         message = conversions.status_message(self._published, self._task)
+        message.shared_policy = self._shared_policy
         self._status.publish(message)
         return message
 
