@@ -127,4 +127,4 @@ class Rig(ExitStack):
 
     def events(self, robot):
         with Store(self.config.robot(robot).policy.log) as store:
-            return store.events()
+            return list(store.events())

@@ -21,7 +21,7 @@ def change(policy: PolicyConfig, start: Change) -> Receipt:
     try:
         with Store(policy.log, create=True) as store:
             ledger = Ledger(policy.task, store)
-            ledger.begin({'program': 'cba demos'}, policy.seed)
+            ledger.begin({'classifier': policy.classifier, 'ask': policy.ask}, policy.seed)
             start(LedgerPort(ledger), future.set_result)
     except StoreBusy as busy:
         from cba_learner.ros.policy_client import RemotePolicy

@@ -8,6 +8,7 @@ from typing import Any
 from cba_lci.history import Past, Recent
 from cba_lci.loop import ControlLoop, OpenStep
 from cba_lci.records import MODES, Call, Refused, Reply
+from cba_learner.edits import Edit
 from cba_learner.errors import CbaError
 from cba_learner.features import State
 from cba_learner.port import Done
@@ -177,8 +178,10 @@ class Desk:
         self._teach(call, step, past, action, 'corrective', written)
 
     def _undo(self, call: Call, done: Done[Reply], redo: bool) -> None:
-        written = self._stored(done, '', 'redo' if redo else 'undo', 0, {'teacher': call.teacher})
-        self._loop.policy.undo(call.id, self._loop.robot, call.teacher, redo, written)
+        edit = Edit('redo' if redo else 'undo', self._loop.robot, call.teacher, id=call.id)
+        self._loop.policy.edit(
+            edit, self._stored(done, '', edit.kind, 0, {'teacher': call.teacher})
+        )
 
     def _set_mode(self, call: Call, done: Done[Reply], mode: str) -> None:
         loop, mode = self._loop, MODES[_MODES.index(mode.replace('-', '_'))]

@@ -24,6 +24,7 @@ class Journal:
         self._clock = clock
         self._events: deque[Event] = deque(maxlen=_BACKLOG)
         self._autonomous = 0
+        self._mode = ''
         self._batch: tuple[str, list[Event]] | None = None
         self._sending = False
         self._sent = clock()
@@ -38,8 +39,11 @@ class Journal:
         self._close_count()
         self._events.append(Event(kind, self._robot, step, details))
 
-    def count_autonomous(self) -> None:
+    def count_autonomous(self, mode: str) -> None:
         """Note a step that the policy decided."""
+        if mode != self._mode:
+            self._close_count()
+            self._mode = mode
         self._autonomous += 1
 
     def tick(self, now: bool = False) -> None:
@@ -60,5 +64,6 @@ class Journal:
 
     def _close_count(self) -> None:
         if self._autonomous:
-            self._events.append(Event('autonomous', self._robot, 0, {'steps': self._autonomous}))
+            details = {'steps': self._autonomous, 'mode': self._mode}
+            self._events.append(Event('autonomous', self._robot, 0, details))
             self._autonomous = 0

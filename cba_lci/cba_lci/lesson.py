@@ -12,8 +12,9 @@ from itertools import cycle
 from random import Random
 from typing import Any, Protocol
 
-# Teaching has finished after so many steps in a row with no request, and is cut off at the most.
-QUIET_STEPS = 1000
+from cba_learner.records import QUIET_STEPS
+
+# A lesson that has not finished is cut off after so many steps.
 MOST_STEPS = 20_000
 
 

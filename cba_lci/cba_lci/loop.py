@@ -162,7 +162,7 @@ class ControlLoop:
         self.pace.stepped(self.clock())
         self.history.add(done, step.decision.action)
         if autonomous:
-            self.journal.count_autonomous()
+            self.journal.count_autonomous(self.mode)
         self.link.act(step.id, action)
         self.on_step(done)
 

@@ -1,4 +1,4 @@
-"""A simulator's live picture. cba_msgs/Picture and Shape describe the fields."""
+"""What a teacher sees of a robot's world. cba_msgs/Picture and Shape describe their fields."""
 
 from __future__ import annotations
 
@@ -26,3 +26,15 @@ class Picture:
     width: float
     height: float
     shapes: list[Shape]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A camera's image, as in sensor_msgs/Image. A compressed one has only `data`."""
+
+    data: bytes
+    encoding: str = ''
+    width: int = 0
+    height: int = 0
+    step: int = 0
+    big_endian: bool = False

@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from rclpy.qos import QoSProfile
 from std_msgs.msg import String
 
 from cba_lci.desk import Desk, Replier
@@ -19,6 +18,7 @@ from cba_lci.records import MODES, Call, Reply, Status, Step
 from cba_lci.resume import Resumer
 from cba_lci.ros import conversions
 from cba_lci.ros.bridge_node import BridgeNode
+from cba_lci.ros.watcher import STEPS
 from cba_lci.settings import Settings
 from cba_lci.wire import Command
 from cba_learner.errors import InputError
@@ -29,7 +29,6 @@ from cba_learner.ros.runtime import Runtime
 from cba_learner.task import Task
 from cba_msgs import msg, srv
 
-STEPS = QoSProfile(depth=100)
 STATUS_HEARTBEAT = 0.5
 
 
@@ -119,8 +118,7 @@ class LciNode:
         self.desk.set_pace(call, request.paused, request.single_step, request.interval, reply)
 
     def _on_step(self, step: Step) -> None:
-        if self._steps.get_subscription_count():
-            self._steps.publish(conversions.step_message(step))
+        self._steps.publish(conversions.step_message(step))
 
     def _on_change(self) -> None:
         """Publish at once what a teacher must react to. The rest waits for the next tick."""

@@ -10,6 +10,7 @@ from cba_lci.records import Reply, Request, Status
 from cba_lci.ros.client import RobotClient
 from cba_lci.settings import check_name
 from cba_learner.errors import InputError, NoReply
+from cba_learner.ros.review_client import Review, review_of
 from cba_learner.task import Task
 
 
@@ -47,6 +48,18 @@ class Teacher:
         self.connect()
         assert self.background.task is not None
         return self.background.task
+
+    @property
+    def policy(self) -> str:
+        """The name of the robot's policy, once the robot has been heard."""
+        return self.status.shared_policy or self.robot
+
+    @property
+    def review(self) -> Review:
+        """The way to look into the robot's policy, and to edit its demonstrations."""
+        if not self.status.clock:
+            self.connect()
+        return review_of(self.policy)
 
     def connect(self) -> Status:
         """Wait until the robot is heard."""
