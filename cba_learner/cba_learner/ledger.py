@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cba_learner import changes
+from cba_learner import changes, edits
+from cba_learner.edits import Edit
 from cba_learner.encoding import Floats, codes
 from cba_learner.errors import InputError, StoreError, unknown
 from cba_learner.records import KINDS, Demonstration, Receipt
@@ -15,6 +16,14 @@ from cba_learner.store import Store
 from cba_learner.task import Task
 
 MOST_DEMONSTRATIONS = 1_000_000
+
+_DONE = {
+    'undo': 'retracted',
+    'redo': 'put back',
+    'retract': 'retracted',
+    'restore': 'put back',
+    'relabel': 'relabelled',
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,18 +84,46 @@ class Ledger:
         repeats = len(offered) - len(wanted)
         return self._receipt(f'stored {len(wanted)}' + f'; {repeats} already there' * bool(repeats))
 
-    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool = False) -> Receipt:
-        """Retract this teacher's last demonstration to this robot, or put back the last undone."""
-        done = self.store.edited(edit_id)
-        numbers = done or [self.store.last(robot, teacher, undone=redo)]
-        [target] = self.store.read(numbers)
-        if not done:
-            if faults := changes.unusable(self.store.revived(numbers, not redo), self.task):
+    def edit(self, edit: Edit) -> Receipt:
+        """Change which demonstrations are in force: wholly, or not at all."""
+        if edit.kind not in edits.KINDS:
+            raise InputError(unknown('kind of edit', edit.kind, edits.KINDS))
+        if edit.kind == 'relabel':
+            edit = replace(edit, action=self.task.action(edit.action).name)
+        numbers = self.store.edited(edit.id)
+        if numbers is None:
+            numbers = self._targets(edit)
+            if faults := changes.unusable(self.store.read(self._revived(edit, numbers)), self.task):
                 raise InputError(f'the task has changed, and {faults[0]}')
-            self.store.edit(edit_id, 'redo' if redo else 'undo', robot, teacher, numbers, not redo)
+            self.store.edit(edit, numbers)
             self._reload()
-        verb = 'put back' if redo else 'retracted'
-        return self._receipt(f'{verb} the demonstration of {target.action!r}')
+        what = f'{len(numbers)} demonstrations'
+        if len(numbers) == 1:
+            what = f'the demonstration of {next(self.store.read(numbers)).action!r}'
+        return self._receipt(f'{_DONE[edit.kind]} {what}')
+
+    def _targets(self, edit: Edit) -> list[int]:
+        if edit.kind in ('undo', 'redo'):
+            return [self.store.last(edit.robot, edit.teacher, undone=edit.kind == 'redo')]
+        if not edit.selection:
+            raise InputError(f'say which demonstrations to {edit.kind}')
+        standing = 'retracted' if edit.kind == 'restore' else 'in_force'
+        words = standing.replace('_', ' ')
+        found = self.store.select(edit.selection)
+        for number in edit.selection.numbers:
+            if found.get(number) != standing:
+                raise InputError(f'there is no demonstration {number} that is {words}')
+        numbers = [number for number in found if found[number] == standing]
+        if not numbers:
+            raise InputError(f'no demonstration that is {words} matches')
+        # What a retracted demonstration had replaced must not come back in its place.
+        return self.store.slot_mates(numbers) if edit.kind == 'retract' else numbers
+
+    def _revived(self, edit: Edit, numbers: list[int]) -> list[int]:
+        """Return the demonstrations that an edit may bring back into force."""
+        if edit.kind == 'undo':
+            return [mate for mate in self.store.slot_mates(numbers) if mate not in numbers]
+        return numbers if edit.kind in ('redo', 'restore') else []
 
     def _clean(self, demonstration: Demonstration) -> Demonstration:
         if demonstration.kind not in KINDS:

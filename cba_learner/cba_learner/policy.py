@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any
 
 from cba_learner import plugins
+from cba_learner.edits import Edit
 from cba_learner.errors import StoreError
 from cba_learner.learner import Learner, Trained
 from cba_learner.ledger import Ledger
-from cba_learner.records import Decision, Demonstration, Receipt, new_id
+from cba_learner.records import Decision, Demonstration, Receipt
 from cba_learner.store import NothingToUndo, Store, StoreBusy
 from cba_learner.task import StateLike, Task
 
@@ -88,6 +89,11 @@ class Policy:
         """Put back the demonstration last undone. Return whether there was one."""
         return self._undo(redo=True)
 
+    def edit(self, edit: Edit) -> Receipt:
+        """Retract, restore or relabel demonstrations."""
+        self.claim()
+        return self.ledger.edit(edit)
+
     def refresh(self) -> None:
         """Learn what has been stored, now and not at the next decision."""
         if self.ledger.snapshot.version != self.learner.current.snapshot.version:
@@ -128,7 +134,7 @@ class Policy:
     def _undo(self, redo: bool) -> bool:
         self.claim()
         try:
-            self.ledger.undo(new_id(), robot='', teacher='', redo=redo)
+            self.ledger.edit(Edit('redo' if redo else 'undo'))
         except NothingToUndo:
             return False
         return True

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from cba_learner.edits import Edit
 from cba_learner.errors import CbaError
 from cba_learner.features import State
 from cba_learner.records import Decision, Demonstration, Event, Receipt
@@ -28,8 +29,8 @@ class StorePort(Protocol):
     def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
         """Store demonstrations."""
 
-    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool, done: Done[Receipt]) -> None:
-        """Retract a teacher's last demonstration to a robot, or put it back."""
+    def edit(self, edit: Edit, done: Done[Receipt]) -> None:
+        """Change which demonstrations are in force."""
 
     def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
         """Append to the event log."""
@@ -51,8 +52,8 @@ class LedgerPort:
     def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
         done(_attempt(lambda: self._ledger.add(demonstrations)))
 
-    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool, done: Done[Receipt]) -> None:
-        done(_attempt(lambda: self._ledger.undo(edit_id, robot, teacher, redo)))
+    def edit(self, edit: Edit, done: Done[Receipt]) -> None:
+        done(_attempt(lambda: self._ledger.edit(edit)))
 
     def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
         done(_attempt(lambda: self._ledger.store.log(batch, events)))

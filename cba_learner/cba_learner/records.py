@@ -11,6 +11,9 @@ from cba_learner.features import State
 
 KINDS = ('requested', 'corrective', 'batch', 'imported')
 
+# Teaching has finished after so many steps in a row with no request: the first paper's rule.
+QUIET_STEPS = 1000
+
 # Why a policy asks, and how to say so.
 REASONS = {
     'untaught': 'it has been taught too little',

@@ -15,8 +15,9 @@ import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from cba_learner.edits import Edit, Selection
 from cba_learner.errors import InputError, StoreError
 from cba_learner.records import Demonstration, Event
 from cba_learner.task import Task
@@ -197,34 +198,62 @@ class Store:
             return rows[0][0]
         raise NothingToUndo(f'there is nothing to {"redo" if undone else "undo"}')
 
-    def revived(self, numbers: list[int], retract: bool) -> Iterator[Demonstration]:
-        """Yield what can come into force when demonstrations are retracted, or put back."""
-        if not retract:
-            return self.read(numbers)
-        older = self._rows(
-            'SELECT number FROM demonstrations WHERE retracted_by IS NULL AND number NOT IN '
-            '(SELECT value FROM json_each(?)) AND slot IN (SELECT slot FROM demonstrations '
-            'WHERE number IN (SELECT value FROM json_each(?))) ORDER BY number',
-            *[json.dumps(numbers)] * 2,
+    def select(self, selection: Selection) -> dict[int, str]:
+        """Return the standing of each selected demonstration by number, oldest first."""
+        where, parameters = selection.where()
+        standing = (
+            "CASE WHEN retracted_by THEN 'retracted' WHEN EXISTS (SELECT 1 FROM demonstrations n "
+            'WHERE n.slot = d.slot AND n.retracted_by IS NULL AND n.number > d.number) '
+            "THEN 'replaced' ELSE 'in_force' END"
         )
-        return self.read([number for (number,) in older])
+        query = f'SELECT number, {standing} FROM demonstrations d WHERE {where} ORDER BY number'
+        return {} if self.blank else dict(self._rows(query, *parameters))
+
+    def slot_mates(self, numbers: list[int]) -> list[int]:
+        """Return the unretracted demonstrations in the slots of these, oldest first."""
+        where, parameters = Selection(numbers).where()
+        query = (
+            'SELECT number FROM demonstrations WHERE retracted_by IS NULL AND slot IN '
+            f'(SELECT slot FROM demonstrations WHERE {where}) ORDER BY number'
+        )
+        return [number for (number,) in self._rows(query, *parameters)]
+
+    def counts(self, column: Literal['action', 'robot', 'teacher', 'kind']) -> dict[str, int]:
+        """Count the demonstrations in force by one of their fields."""
+        return dict(self._rows(f'SELECT {column}, count(*) FROM in_force GROUP BY 1 ORDER BY 1'))
 
     def edited(self, edit_id: str) -> list[int] | None:
         """Return the demonstrations that an edit concerned, if it has been made."""
         rows = self._rows('SELECT demonstrations FROM edits WHERE id = ?', edit_id)
         return self._parse(rows[0][0]) if rows else None
 
-    def edit(
-        self, edit_id: str, kind: str, robot: str, teacher: str, numbers: list[int], retract: bool
-    ) -> None:
-        """Retract demonstrations, or put them back."""
+    def edit(self, edit: Edit, numbers: list[int]) -> None:
+        """Retract, put back or relabel demonstrations. A relabelled one is replaced by a copy."""
+        where, parameters = Selection(numbers).where()
+        row = (edit.id, time.time(), edit.robot, edit.teacher, edit.kind, json.dumps(numbers))
         with self._transaction() as db:
-            edit = (edit_id, time.time(), robot, teacher, kind, json.dumps(numbers))
-            mark = db.execute('INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?)', edit).lastrowid
-            db.executemany(
-                'UPDATE demonstrations SET retracted_by = ? WHERE number = ?',
-                [(mark if retract else None, number) for number in numbers],
-            )
+            mark = db.execute('INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?)', row).lastrowid
+            if edit.kind == 'relabel':
+                db.execute(
+                    f'INSERT INTO demonstrations (slot, task, state, {_COLUMNS}) '
+                    "SELECT slot, task, state, ?, 'corrective', robot, ?, step, proposed, "
+                    f"? || '/' || number, ? FROM demonstrations WHERE {where} ORDER BY number",
+                    (edit.action, edit.teacher, edit.id, time.time(), *parameters),
+                )
+            else:
+                mark = mark if edit.kind in ('undo', 'retract') else None
+                update = f'UPDATE demonstrations SET retracted_by = ? WHERE {where}'
+                db.execute(update, (mark, *parameters))
+
+    def last_run(self) -> tuple[Task, dict[str, Any], int] | None:
+        """Return the task, configuration and seed of the newest run."""
+        rows = self._rows(
+            'SELECT definition, configuration, seed FROM runs JOIN tasks ON task = tasks.number '
+            'ORDER BY runs.number DESC LIMIT 1'
+        )
+        return (
+            (Task(self._parse(rows[0][0])), self._parse(rows[0][1]), rows[0][2]) if rows else None
+        )
 
     def log(self, batch: str, events: Iterable[Event]) -> None:
         """Append events, unless a batch with this id has been written."""
@@ -233,13 +262,13 @@ class Store:
             if not self._rows('SELECT 1 FROM events WHERE batch = ? LIMIT 1', batch):
                 db.executemany('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)', rows)
 
-    def events(self) -> list[Event]:
-        """Return the event log, oldest first."""
-        query = 'SELECT kind, robot, step, details, time FROM events ORDER BY time, number'
-        return [
-            Event(kind, robot, step, self._parse(details), when)
-            for kind, robot, step, details, when in ([] if self.blank else self._rows(query))
-        ]
+    def events(self, skip: int = 0) -> Iterator[Event]:
+        """Yield the event log in the order of writing, less so many first events."""
+        query = 'SELECT kind, robot, step, details, time FROM events WHERE number > ?'
+        while not self.blank and (rows := self._rows(f'{query} ORDER BY number LIMIT 2000', skip)):
+            skip += len(rows)
+            for kind, robot, step, details, when in rows:
+                yield Event(kind, robot, step, self._parse(details), when)
 
     def _check_format(self) -> None:
         if self.blank:

@@ -7,10 +7,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from cba_learner.edits import Edit, Selection
 from cba_learner.errors import CbaError, InputError
 from cba_learner.records import Decision, Demonstration, Event, PolicyStatus, Receipt, new_id
 from cba_learner.task import Task
-from cba_msgs import msg
+from cba_msgs import msg, srv
 
 
 def features_message(values: Mapping[str, Any]) -> msg.Features:
@@ -82,6 +83,20 @@ def demonstration_from(message: msg.Demonstration, task: Task) -> Demonstration:
         *(message.action, message.kind or 'requested', message.robot, message.teacher),
         *(message.step, message.proposed or None, message.id or new_id()),
     )
+
+
+def edit_message(edit: Edit) -> srv.Edit.Request:
+    """Pack an edit."""
+    return srv.Edit.Request(**vars(edit) | {'selection': msg.Selection(**vars(edit.selection))})
+
+
+def edit_from(message: srv.Edit.Request) -> Edit:
+    """Unpack an edit."""
+    criteria = {name: getattr(message.selection, name) for name in vars(Selection())}
+    criteria['numbers'] = list(criteria['numbers'])
+    selection = Selection(**criteria)
+    who = message.robot, message.teacher
+    return Edit(message.kind, *who, selection, message.action, message.id or new_id())
 
 
 def receipt_message(result: Receipt | CbaError) -> msg.Receipt:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from rclpy.node import Node
 
+from cba_learner.edits import Edit
 from cba_learner.errors import CbaError
 from cba_learner.features import State
 from cba_learner.port import Done, Verdict
@@ -41,7 +42,7 @@ class RemotePolicy:
 
         self._query = caller(srv.Query, 'query', resend=False)
         self._teach = caller(srv.Teach, 'teach')
-        self._undo = caller(srv.Retract, 'undo')
+        self._edit = caller(srv.Edit, 'edit')
         self._log = caller(srv.Log, 'log')
 
     def watch(self, callback: Callable[[PolicyStatus], None]) -> None:
@@ -70,9 +71,9 @@ class RemotePolicy:
         request = srv.Teach.Request(demonstrations=packed)
         self._teach.call(request, _then(_receipt, done), self._timeout + extra)
 
-    def undo(self, edit_id: str, robot: str, teacher: str, redo: bool, done: Done[Receipt]) -> None:
-        request = srv.Retract.Request(id=edit_id, robot=robot, teacher=teacher, redo=redo)
-        self._undo.call(request, _then(_receipt, done), self._timeout)
+    def edit(self, edit: Edit, done: Done[Receipt]) -> None:
+        request = conversions.edit_message(edit)
+        self._edit.call(request, _then(_receipt, done), self._timeout)
 
     def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
         request = srv.Log.Request(id=batch, events=list(map(conversions.event_message, events)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import json
 import queue
 import threading
 import time
@@ -14,7 +16,8 @@ from typing import Any
 from cba_learner.errors import CbaError, StoreError
 from cba_learner.learner import Trained
 from cba_learner.policy import Policy
-from cba_learner.records import PolicyStatus, new_id
+from cba_learner.records import Event, PolicyStatus, new_id
+from cba_learner.review import Inspector
 from cba_learner.ros import conversions
 from cba_learner.ros.endpoints import LATCHED, deferred_service, publisher, service
 from cba_learner.ros.runtime import Runtime
@@ -26,9 +29,10 @@ _HEARTBEAT = 1.0
 
 
 class PolicyNode:
-    """Answers queries at once, while one thread writes to the store and another trains.
+    """Answers queries at once, while other threads write to the store, train and inspect.
 
-    Services: policy/query, policy/teach, policy/undo, policy/log. Publishes: policy/status.
+    Services: policy/query, policy/teach, policy/edit, policy/log, policy/inspect.
+    Publishes: policy/status.
     """
 
     def __init__(self, runtime: Runtime, namespace: str, policy: Policy) -> None:
@@ -37,15 +41,19 @@ class PolicyNode:
         self._ledger, self._learner = policy.ledger, policy.learner
         self._node = node = runtime.node('policy', namespace)
         self._writer, self._trainer = _Worker(runtime), _Worker(runtime)
+        self._explainer, self._viewer = _Worker(runtime), _Worker(runtime)
+        self._inspector = Inspector(policy.ledger.store)
         self._first_version = self._ledger.snapshot.version
         self._attempted = 0
         self._training = False
         self._training_problem = self._store_problem = ''
         self._published: tuple[PolicyStatus | None, float] = None, 0.0
+        self._estimated = -1.0, 0.0
         self._status = publisher(node, msg.PolicyStatus, 'policy/status', LATCHED)
         service(node, srv.Query, 'policy/query', self._query)
         deferred_service(node, srv.Teach, 'policy/teach', self._teach)
-        deferred_service(node, srv.Retract, 'policy/undo', self._undo)
+        deferred_service(node, srv.Edit, 'policy/edit', self._edit)
+        deferred_service(node, srv.Inspect, 'policy/inspect', self._inspect)
         deferred_service(node, srv.Log, 'policy/log', self._log)
         runtime.add_tick(self._publish)
         self._train()
@@ -74,10 +82,24 @@ class PolicyNode:
             lambda: self._ledger.add(map(unpack, request.demonstrations)), srv.Teach, respond
         )
 
-    def _undo(self, request: Any, respond: Respond) -> None:
-        who = request.robot, request.teacher
-        undo = partial(self._ledger.undo, request.id or new_id(), *who, request.redo)
-        self._change(undo, srv.Retract, respond)
+    def _edit(self, request: Any, respond: Respond) -> None:
+        self._change(partial(self._ledger.edit, conversions.edit_from(request)), srv.Edit, respond)
+
+    def _inspect(self, request: Any, respond: Respond) -> None:
+        learner = copy.copy(self._learner)
+        if request.view == 'map':  # It judges states, while robots' steps change the rule.
+            learner.rule = copy.deepcopy(learner.rule)
+
+        def look() -> str:
+            return json.dumps(self._inspector.show(learner, request.view, request.arguments))
+
+        def looked(result: str | Exception) -> None:
+            if isinstance(result, Exception):
+                respond(srv.Inspect.Response(error=str(self._reported(result))))
+            else:
+                respond(srv.Inspect.Response(result=result))
+
+        (self._explainer if request.view == 'explain' else self._viewer).submit(look, looked)
 
     def _log(self, request: Any, respond: Respond) -> None:
         def write() -> None:
@@ -130,6 +152,14 @@ class PolicyNode:
         if news or time.monotonic() - when >= _HEARTBEAT:
             self._published = status, time.monotonic()
             self._status.publish(conversions.policy_status_message(status))
+        if status.error is not None and time.monotonic() - self._estimated[1] >= _HEARTBEAT:
+            self._log_estimate(round(float(status.error), 4))
+
+    def _log_estimate(self, error: float) -> None:
+        if error != self._estimated[0]:
+            self._estimated = error, time.monotonic()
+            events = [Event('estimate', details={'error': error})]
+            self._write(partial(self._ledger.store.log, new_id(), events), lambda _: None)
 
     def _reported(self, error: Exception) -> CbaError:
         """Log a fault in a classifier or a rule with its traceback, and carry on."""

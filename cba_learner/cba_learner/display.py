@@ -1,0 +1,45 @@
+"""How values and actions are shown to people, in the window, the terminal and the report."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+
+from cba_learner.features import Value
+
+# Okabe and Ito's palette, which stays distinct with any kind of colour blindness.
+_COLORS = ('#e69f00', '#56b4e9', '#009e73', '#cc79a7', '#f0e442', '#0072b2', '#d55e00', '#999999')
+
+
+def color(action: int) -> str:
+    """Return the colour of the action at a position."""
+    return _COLORS[action % len(_COLORS)]
+
+
+def value(item: Value) -> str:
+    """Word a feature's value."""
+    if item is None:
+        return 'absent'
+    if isinstance(item, bool):
+        return 'yes' if item else 'no'
+    if isinstance(item, float):
+        return f'{item:.0f}' if 1000 <= abs(item) < 1e9 else f'{item:.3g}'
+    return str(item)
+
+
+def state(values: Mapping[str, Value], most: int = 12) -> str:
+    """Word the first features of a state."""
+    words = [f'{name} {value(item)}' for name, item in list(values.items())[:most]]
+    return ', '.join(words + ['…'] * (len(values) > most))
+
+
+def moment(seconds: float) -> str:
+    """Word a time since the Unix epoch, in local time."""
+    return time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(seconds))
+
+
+def ticks(values: list[Value]) -> list[tuple[int, str]]:
+    """Word a few of an axis's values, each with its position."""
+    last, count = len(values) - 1, len(values) if len(values) <= 8 else 5
+    positions = [round(index * last / max(count - 1, 1)) for index in range(count)]
+    return [(position, value(values[position])) for position in positions]
