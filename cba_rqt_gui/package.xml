@@ -8,6 +8,8 @@
 
   <exec_depend>cba_lci</exec_depend>
   <exec_depend>cba_learner</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pyqtgraph</exec_depend>
   <exec_depend>python_qt_binding</exec_depend>
   <exec_depend>rqt_gui</exec_depend>
   <exec_depend>rqt_gui_py</exec_depend>

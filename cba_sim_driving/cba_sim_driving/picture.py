@@ -22,7 +22,7 @@ def draw(road: Highway) -> Picture:
         return Shape('rectangle', across(lane), height / 2, breadth, height, color)
 
     def car(lane: int, offset: float, color: str, label: str = '') -> Shape:
-        return Shape('rectangle', across(lane), _AHEAD - offset, 2.4, CAR_LENGTH, color, label)
+        return Shape('rectangle', across(lane), _AHEAD - offset, 2.9, CAR_LENGTH, color, label)
 
     shapes = [strip(2, width, '#4d7048'), strip(2, 5 * _LANE, '#77777a')]
     shapes += [strip(2, 3 * _LANE, '#3c3c40'), *(strip(e, 0.2, '#f0f0f0') for e in (0.5, 3.5))]

@@ -1,0 +1,34 @@
+"""A plain window around the teaching widget, which needs no rqt."""
+
+from __future__ import annotations
+
+from cba_learner import process
+
+
+def main() -> None:
+    """Open the window."""
+    process.run(show)
+
+
+def show(name: str | None = None) -> int:
+    """Run the window until it is closed, or the process is told to end."""
+    from python_qt_binding.QtCore import QSettings
+    from python_qt_binding.QtWidgets import QApplication
+
+    from cba_rqt_gui.widget import TeachingWidget
+
+    application = QApplication(['cba'])
+    saved = QSettings('cba', 'window')
+    widget = TeachingWidget(name)
+    widget.load_preferences(saved.value('preferences'))
+    widget.resize(1200, 660)
+    if geometry := saved.value('geometry'):
+        widget.restoreGeometry(geometry)
+    widget.show()
+    process.on_ending(lambda _: application.exit())
+    status = application.exec()
+    saved.setValue('preferences', widget.preferences.dump())
+    saved.setValue('geometry', widget.saveGeometry())
+    saved.sync()
+    widget.shutdown()
+    return status
