@@ -18,7 +18,8 @@ VERBS = {
     'status': 'show the running robots',
     'mode': "change a robot's mode",
     'stop': 'stop one robot, or all',
-    'demos': 'import and export demonstrations',
+    'demos': 'import, export, list, retract, restore and relabel demonstrations',
+    'report': 'write one HTML page on how teaching went',
     'replay': 'teach from a recorded log through the real nodes, and score held-out rows',
 }
 
@@ -34,7 +35,9 @@ def _dispatch() -> int | None:
     )
     verbs = parser.add_subparsers(dest='verb', metavar='COMMAND', required=True)
     for name, summary in VERBS.items():
-        sub = verbs.add_parser(name, help=summary, description=f'{summary.capitalize()}.')
+        sub = verbs.add_parser(
+            name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
+        )
         if sys.argv[1:2] == [name]:
             verb = importlib.import_module(f'cba_cli.verbs.{name}')
             verb.add_arguments(sub)

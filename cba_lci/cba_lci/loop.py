@@ -291,6 +291,7 @@ class ControlLoop:
             reason = 'failing'
         if action is not None and not reason:
             self.withdraw('the policy became confident')
+            step.decision = decision
             self.carry_out(step, step.judged or state, action, autonomous=True)
         elif self.mode == 'cba':
             self._ask(step, state, replace(decision, reason=reason))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Mapping
+from typing import Any
 
 from cba_learner.features import Value
 
@@ -38,8 +40,13 @@ def moment(seconds: float) -> str:
     return time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(seconds))
 
 
-def ticks(values: list[Value]) -> list[tuple[int, str]]:
-    """Word a few of an axis's values, each with its position."""
-    last, count = len(values) - 1, len(values) if len(values) <= 8 else 5
-    positions = [round(index * last / max(count - 1, 1)) for index in range(count)]
-    return [(position, value(values[position])) for position in positions]
+def ticks(axis: dict[str, Any]) -> list[tuple[float, str]]:
+    """Word a few round values or categories of a map's axis, each with its position in cells."""
+    values = axis['values']
+    if not axis['even']:
+        return [(at, value(values[at])) for at in range(0, len(values), -(-len(values) // 10))]
+    low, span = values[0], values[-1] - values[0]
+    power = 10 ** math.floor(math.log10(span / 3))
+    step = next(power * factor for factor in (5, 2, 1) if power * factor <= span / 3 or factor == 1)
+    marks = [n * step for n in range(math.ceil(low / step), math.floor(values[-1] / step) + 1)]
+    return [((mark - low) / span * (len(values) - 1), f'{mark:g}') for mark in marks]

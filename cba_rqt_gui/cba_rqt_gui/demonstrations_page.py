@@ -44,7 +44,7 @@ class DemonstrationsPage(QWidget):
         self.flagged.setToolTip(tip('Only those that their neighbours contradict.'))
         self.flagged.clicked.connect(self._filtered)
         headers = ['No.', 'Time', 'Robot', 'Teacher', 'Kind', 'Action', 'Note', 'State']
-        self.table = Table(headers, [5, 13, 8, 7, 8, 10, 16, 0])
+        self.table = Table(headers, [5, 13, 8, 7, 9, 10, 21, 0])
         self.table.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.table.setTabKeyNavigation(False)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -219,7 +219,7 @@ def _offer(box: QComboBox, names: list[str]) -> None:
 
 
 def _row(one: dict[str, Any]) -> list[str]:
-    note = f'slip? others: {one["suggested"]}' if one['suggested'] else ''
+    note = f'slip? others say {one["suggested"]}' if one['suggested'] else ''
     return [
         *(str(one['number']), display.moment(one['time'])[5:], one['robot'], one['teacher']),
         *(one['kind'], one['action'], note if one['standing'] == 'in_force' else one['standing']),

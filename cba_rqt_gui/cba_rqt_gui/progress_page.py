@@ -199,6 +199,6 @@ class _Map(_Plot):
             self.addItem(text)
             self._labels.append(text)
         for side, axis in (('bottom', found['x']), ('left', found['y'])):
-            self.getAxis(side).setTicks([display.ticks(axis['values']) if axis['name'] else []])
+            self.getAxis(side).setTicks([display.ticks(axis) if axis['name'] else []])
             self.name_axis(side, axis['name'])
         self.setRange(xRange=(-0.5, width - 0.5), yRange=(-0.5, height - 0.5), padding=0.02)

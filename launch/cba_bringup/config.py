@@ -36,7 +36,12 @@ class PolicyConfig:
         """Open the Policy."""
         from cba_learner.policy import Policy
 
-        return Policy(self.task, self.classifier, self.ask, seed=self.seed, log=self.log, **options)
+        options.setdefault('log', self.log)
+        return Policy(self.task, self.classifier, self.ask, seed=self.seed, **options)
+
+    def read(self) -> Any:
+        """Open the Policy to look at, also while its node runs or before it has a store."""
+        return self.open(read_only=True) if self.log.exists() else self.open(log=None)
 
     def review(self) -> list[str]:
         """Say what running would do to the store, or refuse a store that cannot serve."""

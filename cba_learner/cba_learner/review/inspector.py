@@ -15,6 +15,7 @@ from cba_learner.features import State
 from cba_learner.learner import Learner
 from cba_learner.review.maps import policy_map
 from cba_learner.review.progress import Progress
+from cba_learner.review.rule_list import rule_list
 from cba_learner.review.slips import likely_slips
 from cba_learner.store import Store
 
@@ -103,6 +104,11 @@ class Inspector:
         taught = {entry.action for entry in entries}
         untaught = [name for i, name in enumerate(learner.task.action_names) if i not in taught]
         return self._progress.summary(learner.status(len(entries)), untaught)
+
+    def rules(self, learner: Learner) -> dict[str, Any] | None:
+        """Return a short list of rules that approximates the policy, if it has been taught."""
+        model = learner.current.model
+        return vars(rule_list(learner.task, model, self._rows(learner))) if model else None
 
     def _near(self, learner: Learner, state: State, count: int) -> list[int]:
         model, task = learner.current.model, learner.task

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from sklearn.tree import ExtraTreeClassifier
 
 from cba_learner.encoding import Examples
 
@@ -20,8 +21,6 @@ def likely_slips(examples: Examples) -> dict[int, int]:
     Neighbours are those that share a leaf in trees grown without it, so irrelevant features and
     units do not matter.
     """
-    from sklearn.tree import ExtraTreeClassifier
-
     z, y, count = examples.z.astype(np.float32), examples.y, len(examples)
     rng = np.random.default_rng(0)
     votes = np.zeros((count, examples.actions))
