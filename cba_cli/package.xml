@@ -9,6 +9,7 @@
   <exec_depend>cba_bringup</exec_depend>
   <exec_depend>cba_lci</exec_depend>
   <exec_depend>cba_learner</exec_depend>
+  <exec_depend>cba_robot_bridges</exec_depend>
   <exec_depend>cba_rqt_gui</exec_depend>
   <exec_depend>cba_sim_driving</exec_depend>
   <exec_depend>python3-rich</exec_depend>

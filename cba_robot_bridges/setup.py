@@ -1,3 +1,5 @@
+from glob import glob
+
 from setuptools import find_packages, setup
 
 setup(
@@ -12,12 +14,16 @@ setup(
     data_files=[
         ('share/ament_index/resource_index/packages', ['resource/cba_robot_bridges']),
         ('share/cba_robot_bridges', ['package.xml']),
+        ('share/cba_robot_bridges/examples', glob('examples/*.*')),
     ],
     python_requires='>=3.10',
-    extras_require={'test': ['pytest']},
+    extras_require={'bags': ['rosbags'], 'gymnasium': ['gymnasium'], 'test': ['pytest']},
     entry_points={
         'cba.bridges': [
             'tcp = cba_robot_bridges.tcp.bridge_types:TcpBridge',
+            'urbi = cba_robot_bridges.tcp.bridge_types:UrbiBridge',
+            'ros = cba_robot_bridges.stack.bridge_type:StackBridge',
+            'gymnasium = cba_robot_bridges.gymnasium_bridge:GymnasiumBridge',
         ],
     },
 )

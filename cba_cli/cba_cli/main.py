@@ -13,6 +13,7 @@ from cba_learner import process
 VERBS = {
     'demo': 'teach a simulated robot, or watch a script do it',
     'check': 'validate a configuration, and say what it will do to its stores',
+    'probe': "check a robot's TCP controller against the protocol",
     'up': "run a configuration's nodes until Ctrl-C",
     'teach': 'open the window on whatever robots are running',
     'status': 'show the running robots',

@@ -13,7 +13,7 @@ from cba_learner.errors import unknown
 from cba_learner.task import Task
 
 # A fast sensor is passed on no more often than this, in seconds.
-_SHORTEST_INTERVAL = 0.02
+SHORTEST_INTERVAL = 0.02
 _RETIRED = 'the bridge was shut down'
 
 
@@ -76,6 +76,11 @@ class Bridge:
         """Whether an action runs, or a stop is not yet confirmed."""
         return self._result in UNFINISHED
 
+    @property
+    def problem(self) -> str:
+        """Why there is no state, if something is wrong."""
+        return self._problem
+
     def sense(self, features: Mapping[str, Any], paused: bool = False) -> None:
         """Pass on a state. In a `paused` world it does not age. During an action it is dropped."""
         self._connected, self._problem = True, ''
@@ -84,7 +89,7 @@ class Bridge:
         first = self._features is None
         self._features, self._reading, self._unsent = features, self._reading + 1, True
         self._sensed = None if paused else self._clock()
-        if first or self._clock() - self._sent >= _SHORTEST_INTERVAL:
+        if first or self._clock() - self._sent >= SHORTEST_INTERVAL:
             self._report()
 
     def trouble(self, problem: str, connected: bool = True) -> None:

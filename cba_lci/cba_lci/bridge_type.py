@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -42,9 +42,17 @@ class BridgeType(ABC):
         """Raise an InputError if settings fit their schema, but not each other or the task."""
 
     def recorded(
-        self, settings: dict[str, Any], task: Task, robot: str, source: Path
+        self,
+        settings: dict[str, Any],
+        task: Task,
+        robot: str,
+        source: Path,
+        ros_args: Sequence[str] = (),
     ) -> list[Demonstration]:
-        """Return the demonstrations in a recording that is no CSV file, such as a bag."""
+        """Return the demonstrations in a recording that is no CSV file, such as a bag.
+
+        `ros_args` are those of the robot's bridge node, with its remappings.
+        """
         raise InputError(f'{source}: this kind of robot can import only CSV files')
 
     @abstractmethod

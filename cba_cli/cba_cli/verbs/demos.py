@@ -76,7 +76,9 @@ def _selection(robot: RobotConfig, arguments: argparse.Namespace) -> Selection:
 def _import(robot: RobotConfig, arguments: argparse.Namespace) -> None:
     source = arguments.source
     if robot.bridge_type and (source.is_dir() or source.suffix.lower() in ('.mcap', '.db3')):
-        found = robot.bridge_type.recorded(robot.bridge, robot.task, robot.name, source)
+        found = robot.bridge_type.recorded(
+            robot.bridge, robot.task, robot.name, source, robot.ros_args
+        )
     else:
         found = table.read(source, robot.task)
     rows = [replace(row, kind='imported', robot=robot.name, teacher='import') for row in found]

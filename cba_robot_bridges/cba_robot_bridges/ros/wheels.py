@@ -1,0 +1,60 @@
+"""The robot's velocity topic."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from geometry_msgs.msg import Twist, TwistStamped, Vector3
+from rclpy.qos import QoSProfile
+
+from cba_learner.ros.endpoints import publisher
+from cba_robot_bridges.ros import graph
+from cba_robot_bridges.stack.deeds import STILL
+
+
+class Wheels:
+    """Publishes a Twist or a TwistStamped, reliably, which suits a best-effort reader too."""
+
+    def __init__(self, node: Any, settings: Mapping[str, Any]) -> None:
+        self.interval = 1 / settings['rate']
+        self._node = node
+        self._frame = settings['frame']
+        self._kind = Twist if settings['type'] == 'Twist' else TwistStamped
+        # Only the newest is kept, so that no motion is delivered late, ahead of its zero.
+        self._publisher = publisher(node, self._kind, settings['topic'], QoSProfile(depth=1))
+        self._zeros_owed = 3
+
+    @property
+    def heard(self) -> bool:
+        """Whether anything subscribes."""
+        return self._publisher.get_subscription_count() > 0
+
+    def why_unheard(self) -> str:
+        """Explain why nothing does."""
+        return graph.why_unheard(self._node, self._publisher.topic_name, self._kind)
+
+    def drive(self, velocity: tuple[float, ...]) -> None:
+        """Publish a velocity once."""
+        self._zeros_owed = 0
+        self._publish(velocity)
+
+    def zero(self) -> None:
+        """Publish zero now, and twice more in case a best-effort reader misses it."""
+        self._zeros_owed = 2
+        self._publish(STILL)
+
+    def tick(self) -> None:
+        """Send the zeros that are owed. The first are for a bridge that died in mid-motion."""
+        if self._zeros_owed and self.heard:
+            self._zeros_owed -= 1
+            self._publish(STILL)
+
+    def _publish(self, velocity: tuple[float, ...]) -> None:
+        x, y, z, roll, pitch, yaw = velocity
+        message = Twist(linear=Vector3(x=x, y=y, z=z), angular=Vector3(x=roll, y=pitch, z=yaw))
+        if self._kind is TwistStamped:
+            message = TwistStamped(twist=message)
+            message.header.stamp = self._node.get_clock().now().to_msg()
+            message.header.frame_id = self._frame
+        self._publisher.publish(message)

@@ -1,0 +1,1 @@
+"""An existing ROS stack as a robot: its settings, features and recordings, without rclpy."""
