@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import importlib.util
 import inspect
 from collections.abc import Mapping
 from functools import cache
+from importlib.machinery import PathFinder
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 from cba_learner.errors import InputError, unknown
@@ -51,6 +54,37 @@ def find(what: str, name: str) -> EntryPoint:
     if not importlib.util.find_spec(parts[0]):
         raise InputError(f'{what} {name!r}: there is no module {parts[0]!r}')
     return EntryPoint(name, name, _GROUPS[what])
+
+
+def check(what: str, choice: str | Mapping[str, Any]) -> None:
+    """Check a choice's name and the names of its parameters, still importing nothing."""
+    name, parameters = split(choice)
+    point = find(what, name)
+    accepted = _keywords(point) if parameters else None
+    for key in parameters:
+        if accepted is not None and key not in accepted:
+            raise InputError(unknown('parameter', key, accepted), (key,))
+
+
+def _keywords(point: EntryPoint) -> list[str] | None:
+    """Read a class's keywords from its module's source, if they can be told from that alone."""
+    top, *inner = point.module.split('.')
+    spec = importlib.util.find_spec(top)
+    for part in inner:
+        spec = PathFinder.find_spec(part, spec.submodule_search_locations or []) if spec else None
+    if not (spec and spec.origin and spec.origin.endswith('.py')):
+        return None
+    body = ast.parse(Path(spec.origin).read_bytes()).body
+    classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
+    found = classes.get(point.attr)
+    while found:
+        for node in found.body:
+            if isinstance(node, ast.FunctionDef) and node.name == '__init__':
+                named = [*node.args.args[1:], *node.args.kwonlyargs]
+                return None if node.args.kwarg else [argument.arg for argument in named]
+        base = classes.pop(found.name).bases[:1]
+        found = classes.get(ast.unparse(base[0])) if base else None
+    return None
 
 
 def load(what: str, name: str) -> Any:

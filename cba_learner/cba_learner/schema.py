@@ -23,6 +23,7 @@ _WORDS = {
     'object': 'keys with values',
     'string': 'a text',
 }
+_COMMA = 'a number has a comma in it; write a decimal point, and no mark for thousands'
 
 
 class Bare(str):
@@ -89,7 +90,7 @@ def _coerce(data: Any, schema: Schema, place: Place) -> Any:
     if isinstance(data, int | float) and 'string' in kinds and 'number' not in kinds:
         return str(data)
     if isinstance(data, str):
-        data = _coerce_text(data, kinds, schema.get('enum', []))
+        data = _coerce_text(data, kinds, schema.get('enum', []), place)
     if isinstance(data, float) and not math.isfinite(data):
         raise InputError(f'expected a finite number, not {data}', place)
     return data
@@ -102,6 +103,8 @@ def _coerce_mapping(data: Mapping[Any, Any], schema: Schema, place: Place) -> di
     result = {}
     for given, item in data.items():
         index = names.find(given)
+        if index is None and item is None and str(given).isdigit():  # YAML splits {a: 0,5} so.
+            raise InputError(_COMMA, place)
         if index is None and others is False:
             raise InputError(unknown('key', given, keys), (*place, str(given)))
         key = str(given) if index is None else keys[index]
@@ -117,7 +120,7 @@ def _coerce_mapping(data: Mapping[Any, Any], schema: Schema, place: Place) -> di
     return defaults | result
 
 
-def _coerce_text(text: str, kinds: list[str], choices: list[str]) -> Any:
+def _coerce_text(text: str, kinds: list[str], choices: list[str], place: Place) -> Any:
     if (index := Names('value', choices).find(text)) is not None:
         return choices[index]
     if 'string' in kinds:
@@ -127,6 +130,8 @@ def _coerce_text(text: str, kinds: list[str], choices: list[str]) -> Any:
     if amount is not None and (untyped or 'number' in kinds or 'integer' in kinds):
         whole = 'integer' in kinds or (untyped and text.strip().lstrip('+-').isdigit())
         return int(amount) if whole and amount.is_integer() else amount
+    if amount is None and (untyped or 'number' in kinds) and number(text.replace(',', '.')) is not None:
+        raise InputError(_COMMA, place)
     if 'boolean' in kinds and truth(text) is not None:
         return truth(text)
     if untyped:

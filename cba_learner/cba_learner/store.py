@@ -271,10 +271,11 @@ class Store:
                 yield Event(kind, robot, step, self._parse(details), when)
 
     def _check_format(self) -> None:
-        if self.blank:
+        # Reading first rolls back what a writer that was killed had begun.
+        if self.blank and not (self.path and self.path.stat().st_size):
             return
         if self._rows('PRAGMA application_id') != [(_APPLICATION,)]:
-            raise StoreError(f'{self.path}: this database is not a store of demonstrations')
+            raise StoreError(f'{self.path}: this file is not a store of demonstrations')
         [(found,)] = self._rows('PRAGMA user_version')
         if found > FORMAT:
             raise StoreError(f'{self.path}: a newer release wrote this store, in format {found}')

@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -21,8 +22,8 @@ UNRECORDED = '?'
 
 # A spreadsheet runs a cell that starts like this. A leading apostrophe makes it text.
 _UNSAFE = re.compile(r"'*([=+\-@\s]|\?$)")
-_DECIMAL_COMMA = re.compile(r'[+\-\N{MINUS SIGN}]?\d*,\d+([eE][+-]?\d+)?')
-_THOUSANDS = re.compile(r'[+\-\N{MINUS SIGN}]?[1-9]\d{0,2},\d{3}')
+_DECIMAL = re.compile(r'[+\-\N{MINUS SIGN}]?\d*[.,]\d+([eE][+-]?\d+)?')
+_THOUSANDS = re.compile(r'[+\-\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}')
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,26 @@ class _Sheet:
             found.append(Demonstration(state, action, 'imported'))
         return found
 
+    @cached_property
+    def _has_commas(self) -> bool:
+        return any(',' in ''.join(cells) for _, cells in self.rows)
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The marks of the numbers that can be read only one way, or else the usual mark."""
+        cells = (cell for _, row in self.rows for cell in row if _DECIMAL.fullmatch(cell))
+        plain = {',' if ',' in cell else '.' for cell in cells if not _THOUSANDS.fullmatch(cell)}
+        return plain or {',' if self.delimiter == ';' else '.'}
+
     def _value(self, feature: Feature, cell: str) -> Value:
         if not cell or (feature.optional and feature.continuous and fold(cell) == 'nan'):
             return feature.clean(None)
-        if ',' in cell and cell not in feature.values and _DECIMAL_COMMA.fullmatch(cell):
-            if self.delimiter != ';' and _THOUSANDS.fullmatch(cell):
+        if self._has_commas and cell not in feature.values and _DECIMAL.fullmatch(cell):
+            mark = ',' if ',' in cell else '.'
+            if _THOUSANDS.fullmatch(cell) and self._decimal_marks != {mark}:
                 raise InputError(
-                    f'the comma in {cell!r} may mark thousands or decimals; use a decimal point'
+                    f'the {mark!r} in {cell!r} may mark thousands or decimals; write all numbers '
+                    'with one decimal mark, and none for thousands'
                 )
             cell = cell.replace(',', '.')
         return feature.clean(_unescape(cell))

@@ -70,7 +70,7 @@ class PictureView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.picture: Any = None
-        self.setMinimumSize(120, 120)
+        self.setMinimumSize(120, 260)
         self.setToolTip(tip("The robot's world, now or at the selected step."))
 
     @property

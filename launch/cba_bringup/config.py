@@ -157,7 +157,7 @@ def _share(
     for key, what in (('classifier', 'classifier'), ('ask', 'rule for asking')):
         if key in own:
             with at(key):
-                plugins.find(what, plugins.split(own[key])[0])
+                plugins.check(what, own[key])
     for key, item in own.items():
         if policy.setdefault(key, item) != item:
             raise InputError('robots that share a policy must agree on this', (key,))

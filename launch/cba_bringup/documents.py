@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,9 @@ from cba_learner.text import fold, read_text
 LARGEST_FILE = 4 << 20
 MOST_VALUES = 300_000
 DEEPEST = 40
+
+# XML allows nothing before its declaration, so pasted blank lines are moved behind it.
+_DECLARATION = re.compile(r'\A(\s+)(<\?xml[^>]*>)')
 
 
 @dataclass
@@ -37,7 +41,7 @@ class Document:
         try:
             if path.suffix.lower() == '.xml':
                 tree = _Tree()
-                sax.parse(io.StringIO(text), tree, forbid_dtd=True)
+                sax.parse(io.StringIO(_DECLARATION.sub(r'\2\1', text, count=1)), tree, forbid_dtd=True)
                 document.data = document._from_xml(tree.open[0].children[0], ())
             elif root := yaml.compose(text, yaml.SafeLoader):
                 document.data = document._from_yaml(root, ())

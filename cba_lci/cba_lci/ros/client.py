@@ -59,6 +59,11 @@ class RobotClient:
         self._runtime.post(lambda: self._caller('stop'))
 
     @property
+    def ended(self) -> bool:
+        """Whether ROS was shut down under it, as rclpy does on Ctrl-C."""
+        return not self._runtime.context.ok()
+
+    @property
     def heard(self) -> bool:
         """Whether the robot's control loop has been heard lately."""
         return time.monotonic() - self._heard <= _SILENCE

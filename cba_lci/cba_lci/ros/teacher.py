@@ -5,6 +5,7 @@ from __future__ import annotations
 import getpass
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 
 from cba_lci.records import Reply, Request, Status
 from cba_lci.ros.client import RobotClient
@@ -80,40 +81,42 @@ class Teacher:
     def set_mode(self, mode: str) -> Reply:
         """Switch to off, manual, non_interactive, cba or autonomous."""
         self._await(policy=mode == 'autonomous')
-        return self.background.set_mode(mode).result()
+        return _reply(self.background.set_mode(mode))
 
     def demonstrate(self, action: object, request: Request) -> Reply:
         """Answer a request. The reply says whether it was stored, and whether carried out."""
         if not isinstance(request, Request):
             raise InputError(f'there is no request to answer: got {request!r:.60}')
         self._await(policy=request.reason != 'manual')
-        return self.background.demonstrate(action, request).result()
+        return _reply(self.background.demonstrate(action, request))
 
     def correct(self, action: object, step: int) -> Reply:
         """Give the right action for one of the last thousand steps. This moves nothing."""
         self._await(policy=True)
-        return self.background.correct(action, step).result()
+        return _reply(self.background.correct(action, step))
 
     def undo(self) -> Reply:
         """Retract this teacher's last demonstration to this robot."""
         self._await(policy=True)
-        return self.background.undo().result()
+        return _reply(self.background.undo())
 
     def redo(self) -> Reply:
         """Put back the demonstration last undone."""
         self._await(policy=True)
-        return self.background.undo(redo=True).result()
+        return _reply(self.background.undo(redo=True))
 
     def set_pace(
         self, paused: bool = False, interval: float = 0.0, single_step: bool = False
     ) -> Reply:
         """Pause the robot, let it take one step while paused, or keep its steps seconds apart."""
         self.connect()
-        return self.background.set_pace(paused, interval, single_step).result()
+        return _reply(self.background.set_pace(paused, interval, single_step))
 
     def stop(self, confirmation: float = 1.0) -> bool:
         """Interrupt the robot and leave it in off. Return whether it confirmed within a time."""
-        self.background.stop().result()
+        if self.background.ended:  # A program's last act after Ctrl-C must still get through.
+            self.background = RobotClient(self.robot, self.name, self.background.changed)
+        _reply(self.background.stop())
         return self.wait_for_stop(confirmation)
 
     def wait_for_stop(self, timeout: float) -> bool:
@@ -135,3 +138,10 @@ class Teacher:
         self.connect()
         if policy:
             self.wait_until(lambda status: status.policy_alive, self._timeout / 3)
+
+
+def _reply(call: Future[Reply]) -> Reply:
+    # A call ends by its own deadline, unless ROS is shut down meanwhile.
+    if not wait([call], timeout=10.0).done:
+        raise NoReply('ROS was shut down before the robot answered')
+    return call.result()

@@ -45,7 +45,11 @@ def policy_map(learner: Learner, rows: Floats, x: str, y: str, at: State | None)
     actions = np.array([[task.action_index(d.action) if d.action else -1 for d in r] for r in grid])
     return {
         'x': {'name': x, 'values': xs, 'even': task.feature(x).continuous},
-        'y': {'name': y if x != y else '', 'values': ys, 'even': x != y and task.feature(y).continuous},
+        'y': {
+            'name': y if x != y else '',
+            'values': ys,
+            'even': x != y and task.feature(y).continuous,
+        },
         'held': {name: item for name, item in base.items() if name not in (x, y)},
         'actions': actions.tolist(),
         'labels': [(*_heart(actions == a), int(a)) for a in np.unique(actions) if a >= 0],

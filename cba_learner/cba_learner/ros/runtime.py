@@ -25,6 +25,8 @@ T = TypeVar('T')
 
 TICK = 0.1
 
+_starting = threading.Lock()
+
 
 class Runtime:
     """Runs nodes' callbacks, timed calls and other threads' posts, one at a time.
@@ -88,7 +90,7 @@ class Runtime:
     def post(self, callback: Callable[[], object]) -> None:
         """Have the runtime's thread call this soon, in order of posting. Any thread may post."""
         self._posts.append(callback)
-        if not self._closing:
+        if not self._closing and self.context.ok():
             self._executor.create_task(self._drain)
 
     def call(self, work: Callable[[], T]) -> T:
@@ -113,7 +115,7 @@ class Runtime:
 
     def start(self) -> None:
         """Run callbacks in a thread of their own."""
-        self._thread = threading.Thread(target=self.spin, args=[lambda: self._closing], daemon=True)
+        self._thread = threading.Thread(target=self._spin_in_background, daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -130,6 +132,14 @@ class Runtime:
         for node in nodes:
             node.destroy_node()
         self.context.try_shutdown()
+
+    def _spin_in_background(self) -> None:
+        try:
+            self.spin(until=lambda: self._closing)
+        except Exception:
+            # On Ctrl-C, a program that uses rclpy itself shuts down every context, ours too.
+            if self.context.ok():
+                raise
 
     def _drain(self) -> None:
         while self._posts:
@@ -151,12 +161,19 @@ class Runtime:
         self._timer.reset()
 
 
-@cache
 def client_runtime() -> tuple[Runtime, Node]:
     """Return the background runtime and the node that this process's clients share.
 
     It has a context of its own, so it works whether or not the program uses rclpy itself.
     """
+    with _starting:
+        if not _client_runtime()[0].context.ok():
+            _client_runtime.cache_clear()
+        return _client_runtime()
+
+
+@cache
+def _client_runtime() -> tuple[Runtime, Node]:
     runtime = Runtime()
     node = runtime.node(f'cba_client_{uuid.uuid4().hex[:8]}')
     runtime.start()
