@@ -11,12 +11,14 @@ from random import Random
 
 import psutil
 import pytest
-from rig import PATIENCE, cba, eventually, unique
 
 from cba_lci import Teacher
 from cba_sim_driving.highway import TASK
+from rig import PATIENCE, cba, eventually, unique
 
-ROWS = 'front,action\n' + ''.join(f'{n / 10},{"go" if n > 20 or n == 5 else "turn"}\n' for n in range(40))
+ROWS = 'front,action\n' + ''.join(
+    f'{n / 10},{"go" if n > 20 or n == 5 else "turn"}\n' for n in range(40)
+)
 
 
 @pytest.fixture
@@ -44,20 +46,28 @@ def test_a_seed_reproduces_a_replay(tmp_path):
 
 
 def test_demonstrations_are_listed_and_edited(taught):
-    [slip] = [row for row in csv.DictReader(taught('list', '--flagged').stdout.splitlines()) if row['front'] == '0.5']
+    [slip] = [
+        row
+        for row in csv.DictReader(taught('list', '--flagged').stdout.splitlines())
+        if row['front'] == '0.5'
+    ]
     assert (slip['action'], slip['suggested']) == ('go', 'turn')
     assert taught('relabel', '--numbers', slip['number'], '--to', 'turn').returncode == 0
     way_back = taught('retract', '--action', 'turn', '--since', '1h').stdout.split(': cba ')[1]
     assert 'turn' not in taught('export').stdout
     assert cba(*shlex.split(way_back)).returncode == 0
-    assert sorted(taught('export').stdout.split()) == sorted(ROWS.replace('0.5,go', '0.5,turn').split())
+    assert sorted(taught('export').stdout.split()) == sorted(
+        ROWS.replace('0.5,go', '0.5,turn').split()
+    )
     assert taught('events').stdout == 'time,robot,kind,step,details\n'
 
 
 def test_bad_input_has_a_cause_no_traceback_and_no_effect(rig, taught, tmp_path):
     (tmp_path / 'bad.csv').write_text('front,action\n9,go\nnan,go\n')
     (tmp_path / 'bad.yaml').write_text(rig.path.read_text().replace('unit: m', 'unit: cm'))
-    (tmp_path / 'k.yaml').write_text(rig.path.read_text().replace('threshold: 0.5', 'threshold: high'))
+    (tmp_path / 'k.yaml').write_text(
+        rig.path.read_text().replace('threshold: 0.5', 'threshold: high')
+    )
     for done, cause in [
         (taught('import', tmp_path / 'bad.csv'), 'bad.csv:3'),
         (taught('retract'), 'say which'),
@@ -133,5 +143,7 @@ def test_a_script_can_stop_its_robot_after_rclpy_has_handled_ctrl_c(rig):
         'try:\n    signal.raise_signal(signal.SIGINT); time.sleep(9)\n'
         'except KeyboardInterrupt:\n    time.sleep(0.5); print(teacher.stop(10))\n'
     )
-    done = subprocess.run([sys.executable, '-c', program], capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [sys.executable, '-c', program], capture_output=True, text=True, timeout=60
+    )
     assert (done.stdout, done.stderr, robot.halts) == ('True\n', '', 1)

@@ -7,18 +7,22 @@ import subprocess
 
 import psutil
 import pytest
-from rig import PATIENCE, eventually, unique
 
 from cba_lci import Teacher
 from cba_sim_driving.highway import TASK
+from rig import PATIENCE, eventually, unique
 
 
 def needs(module):
-    return pytest.mark.skipif(not importlib.util.find_spec(module), reason=f'{module} is not installed')
+    return pytest.mark.skipif(
+        not importlib.util.find_spec(module), reason=f'{module} is not installed'
+    )
 
 
 def start(rig, *command):
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True)
+    process = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+    )
     rig.callback(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
     return process
 
@@ -42,5 +46,7 @@ def test_a_launch_file_runs_a_car_and_restarts_a_dead_node(rig, file):
 
 @needs('rqt_gui')
 def test_rqt_finds_the_plugin():
-    listed = subprocess.check_output(['rqt', '--force-discover', '--list-plugins'], text=True, timeout=60)
+    listed = subprocess.check_output(
+        ['rqt', '--force-discover', '--list-plugins'], text=True, timeout=60
+    )
     assert 'cba_rqt_gui.plugin.TeachingPlugin' in listed

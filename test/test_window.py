@@ -8,7 +8,6 @@ from python_qt_binding.QtCore import QEvent, Qt
 from python_qt_binding.QtGui import QImage, QKeyEvent, QPalette
 from python_qt_binding.QtTest import QTest
 from python_qt_binding.QtWidgets import QApplication, QLabel, QWidget
-from rig import eventually, unique
 from sensor_msgs.msg import CompressedImage, Image, Joy
 
 from cba_lci.picture import Frame
@@ -16,6 +15,7 @@ from cba_learner import Task
 from cba_learner.ros.runtime import client_runtime
 from cba_rqt_gui import header, keys, parts, pictures, session
 from cba_rqt_gui.widget import TeachingWidget
+from rig import eventually, unique
 
 Key, Held = Qt.Key, Qt.KeyboardModifier
 ODD = '<b>R&D</b>'
@@ -80,9 +80,19 @@ def lesson(rig, application):
         assert widget.empty.isVisible() and 'cba demo' in widget.empty.text()
         rig.up(mode)
         robots = {name: rig.robot(name, front=front) for name in names}
-        until(lambda: sum(t.status.mode == mode and t.status.policy_alive and bool(t.status.state) for t in widget.session.ranked) == count)
+        until(
+            lambda: (
+                sum(
+                    t.status.mode == mode and t.status.policy_alive and bool(t.status.state)
+                    for t in widget.session.ranked
+                )
+                == count
+            )
+        )
         until(lambda: widget.session.status.state and widget.teach.actions.buttons)
-        return SimpleNamespace(widget=widget, page=widget.teach, robots=robots, robot=robots[names[0]], name=names[0])
+        return SimpleNamespace(
+            widget=widget, page=widget.teach, robots=robots, robot=robots[names[0]], name=names[0]
+        )
 
     return start
 
@@ -91,7 +101,12 @@ def test_teaching_with_buttons_and_keys(rig, lesson):
     it = lesson(mode='off')
     widget, page, robot = it.widget, it.page, it.robot
     assert (widget.name.text(), widget.bar.color) == (it.name, header.GREY)
-    assert [row[:2] for row in page.state.rows] == [['Local', ''], ['front', '50 m'], [ODD, 'absent'], ['Communicated', 'none']]
+    assert [row[:2] for row in page.state.rows] == [
+        ['Local', ''],
+        ['front', '50 m'],
+        [ODD, 'absent'],
+        ['Communicated', 'none'],
+    ]
     press(Key.Key_1)
     assert widget.session.failed
 
@@ -139,7 +154,12 @@ def test_a_key_lands_only_on_the_robot_that_it_was_meant_for(rig, lesson, monkey
     monkeypatch.setattr(session, 'GUARD', 3.0)
     it = lesson(count=2)
     widget = it.widget
-    until(lambda: widget.session.request and [row[1][:4] for row in widget.board.table.rows] == ['asks'] * 2)
+    until(
+        lambda: (
+            widget.session.request
+            and [row[1][:4] for row in widget.board.table.rows] == ['asks'] * 2
+        )
+    )
     press(Key.Key_N)
     until(lambda: widget.session.request)
     first = widget.session.focus.robot
@@ -186,7 +206,9 @@ def test_holding_a_key_or_a_joystick_button_drives(rig, lesson):
     QTest.keyRelease(focus, Key.Key_1)
     assert stands_still()
     count = len(robot.actions)
-    QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, Key.Key_1, Held.NoModifier, '1', True))
+    QApplication.sendEvent(
+        focus, QKeyEvent(QEvent.Type.KeyPress, Key.Key_1, Held.NoModifier, '1', True)
+    )
     assert stands_still() and len(robot.actions) == count, "the keyboard's own repeats give nothing"
 
     runtime, node = client_runtime()
@@ -239,7 +261,11 @@ def test_editing_demonstrations_and_seeing_progress(rig, lesson):
     assert not page.retract_all.isEnabled()
     press(Key.Key_1)
     page.flagged.click()
-    [row] = until(lambda: len(page.table.rows) < 5 and [i for i, r in enumerate(page.table.rows) if r[0] == '5'])
+    [row] = until(
+        lambda: (
+            len(page.table.rows) < 5 and [i for i, r in enumerate(page.table.rows) if r[0] == '5']
+        )
+    )
     click_row(page.table, row)
     page.relabel.menu().actions()[1].trigger()
     until(lambda: [d.action for d in rig.stored(it.name)].count(ODD) == 10)
@@ -248,7 +274,7 @@ def test_editing_demonstrations_and_seeing_progress(rig, lesson):
     QTest.keyClick(page.action, Key.Key_Down)
     until(lambda: page.retract_all.text() == 'Retract all 11')
     click(page.retract_all)
-    until(lambda: len(rig.stored(it.name)) == 10)
+    until(lambda: len(rig.stored(it.name)) == 10 and not page.table.rows)
     click(page.take_back)
     until(lambda: len(page.table.rows) == 11)
     click_row(page.table, 0)

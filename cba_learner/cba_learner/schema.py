@@ -130,7 +130,11 @@ def _coerce_text(text: str, kinds: list[str], choices: list[str], place: Place) 
     if amount is not None and (untyped or 'number' in kinds or 'integer' in kinds):
         whole = 'integer' in kinds or (untyped and text.strip().lstrip('+-').isdigit())
         return int(amount) if whole and amount.is_integer() else amount
-    if amount is None and (untyped or 'number' in kinds) and number(text.replace(',', '.')) is not None:
+    if (
+        amount is None
+        and (untyped or 'number' in kinds)
+        and number(text.replace(',', '.')) is not None
+    ):
         raise InputError(_COMMA, place)
     if 'boolean' in kinds and truth(text) is not None:
         return truth(text)

@@ -41,7 +41,9 @@ class Document:
         try:
             if path.suffix.lower() == '.xml':
                 tree = _Tree()
-                sax.parse(io.StringIO(_DECLARATION.sub(r'\2\1', text, count=1)), tree, forbid_dtd=True)
+                sax.parse(
+                    io.StringIO(_DECLARATION.sub(r'\2\1', text, count=1)), tree, forbid_dtd=True
+                )
                 document.data = document._from_xml(tree.open[0].children[0], ())
             elif root := yaml.compose(text, yaml.SafeLoader):
                 document.data = document._from_yaml(root, ())
