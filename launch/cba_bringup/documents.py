@@ -54,7 +54,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             cause = ', '.join(filter(None, (error.context, error.problem)))
-            raise InputError(f'{path}:{line}: {cause}') from None
+            shown = ''.join(text.split('\n')[line - 1 : line])
+            raise InputError(f'{path}:{line}: {cause}, at {shown!r:.100}') from None
         except yaml.YAMLError as error:
             raise InputError(f'{path}: {str(error).splitlines()[0]}') from None
         except RecursionError:
