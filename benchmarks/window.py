@@ -6,6 +6,7 @@ Ten cars wait at every step, and the others drive alone at two steps a second.
 from __future__ import annotations
 
 import argparse
+import gc
 import secrets
 import time
 from collections.abc import Callable
@@ -79,6 +80,7 @@ def main() -> None:
             widget.preferences.auto_next = False
             widget.resize(1280, 720)
             widget.show()
+            gc.freeze()  # As the plain window does.
             session = widget.session
             until(
                 lambda: (

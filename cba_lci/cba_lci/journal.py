@@ -10,7 +10,9 @@ from cba_learner.errors import CbaError
 from cba_learner.port import PolicyPort
 from cba_learner.records import Event, new_id
 
+# Seconds between batches, and between those that only count steps.
 _INTERVAL = 1.0
+_QUIET_INTERVAL = 4.0
 # While the policy is gone, no more events than this are kept, the newest ones.
 _BACKLOG = 20_000
 
@@ -48,7 +50,8 @@ class Journal:
 
     def tick(self, now: bool = False) -> None:
         """Send a batch if one is due, or `now`."""
-        if self._sending or self.written or not (now or self._clock() - self._sent >= _INTERVAL):
+        interval = _INTERVAL if self._events or self._batch else _QUIET_INTERVAL
+        if self._sending or self.written or not (now or self._clock() - self._sent >= interval):
             return
         if self._batch is None:
             self._close_count()

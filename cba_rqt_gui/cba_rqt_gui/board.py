@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from python_qt_binding.QtWidgets import QMenu, QWidget
 
 from cba_lci.records import MODES, Status
-from cba_rqt_gui.parts import Table, button, column, label, row
+from cba_rqt_gui.parts import button, column, label, row
 from cba_rqt_gui.session import Session
+from cba_rqt_gui.table import Table
 
 if TYPE_CHECKING:
     from cba_lci import Teacher

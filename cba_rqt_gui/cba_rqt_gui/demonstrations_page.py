@@ -12,8 +12,9 @@ from python_qt_binding.QtWidgets import QAbstractItemView, QCheckBox, QComboBox,
 
 from cba_learner import display
 from cba_learner.edits import Edit, Selection
-from cba_rqt_gui.parts import Table, button, column, label, row, tip
+from cba_rqt_gui.parts import button, column, label, row, tip
 from cba_rqt_gui.session import Session
+from cba_rqt_gui.table import Table
 
 _PAGE = 200
 _STANDINGS = {'In force': 'in_force', 'Retracted': 'retracted', 'Replaced': 'replaced', 'All': ''}

@@ -209,6 +209,7 @@ class Session:
             self.focus, self.timeline, self.selected = teacher, self._watch(teacher), None
             self.status, self.preferences.robot = Status(), teacher.robot
             self.switches += 1
+            teacher.background.prepare()
 
     def _demonstrate(self, teacher: Teacher, request: Request, action: str) -> None:
         def refused() -> None:

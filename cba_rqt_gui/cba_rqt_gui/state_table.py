@@ -11,7 +11,8 @@ from python_qt_binding.QtWidgets import QStyledItemDelegate
 from cba_learner import display
 from cba_learner.features import Feature, State
 from cba_learner.task import Task
-from cba_rqt_gui.parts import Table, alarm, tip
+from cba_rqt_gui.parts import alarm, tip
+from cba_rqt_gui.table import Table
 
 _RANGE = 2
 _NEAREST = 3
@@ -37,7 +38,7 @@ class StateTable(Table):
         self._shown = shown
         if task is not self._task:
             self._task = task
-            self.set_width(0, min(max(13, *map(len, task.feature_names)), 20))
+            self.set_width(0, min(max(14, *map(len, task.feature_names)), 20))
         nearest, taught = explanation.get('nearest', []), explanation.get('taught', {})
         titles = [f'Like: {row["action"]}' for row in nearest]
         self.set_headers(_HEADERS + titles + [''] * (_NEAREST - len(titles)))

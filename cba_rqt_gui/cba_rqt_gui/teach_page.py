@@ -14,10 +14,11 @@ from cba_rqt_gui.board import MODE_NAMES
 from cba_rqt_gui.explainer import Explainer
 from cba_rqt_gui.holding import Holding
 from cba_rqt_gui.keys import name_of
-from cba_rqt_gui.parts import Table, button, column, label, row, shrinkable, tip
+from cba_rqt_gui.parts import button, column, label, row, shrinkable, tip
 from cba_rqt_gui.pictures import PictureView
 from cba_rqt_gui.session import Session
 from cba_rqt_gui.state_table import StateTable
+from cba_rqt_gui.table import Table
 from cba_rqt_gui.timeline import Moment
 
 _MODE_HELP = {
@@ -27,7 +28,13 @@ _MODE_HELP = {
     'cba': 'Confidence-Based Autonomy: the robot acts where it is sure, and asks where it is not.',
     'autonomous': 'The robot follows its policy, and never asks.',
 }
-_PACES = {'Full speed': 0.0, '4 steps a second': 0.25, '1 step a second': 1.0, '3 s a step': 3.0}
+_PACES = {
+    'Full speed': 0.0,
+    '4 steps a second': 0.25,
+    '2 steps a second': 0.5,
+    '1 step a second': 1.0,
+    '3 s a step': 3.0,
+}
 
 
 class TeachPage(QWidget):

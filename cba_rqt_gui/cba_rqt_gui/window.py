@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 from cba_learner import process
 
 
@@ -25,6 +27,7 @@ def show(name: str | None = None) -> int:
     if geometry := saved.value('geometry'):
         widget.restoreGeometry(geometry)
     widget.show()
+    gc.freeze()  # A full collection over all that was imported would stall the window.
     process.on_ending(lambda _: application.exit())
     status = application.exec()
     saved.setValue('preferences', widget.preferences.dump())

@@ -82,6 +82,10 @@ class RobotClient:
         """For how long its request has waited by now, in seconds."""
         return self._status.waited + time.monotonic() - self._heard
 
+    def prepare(self) -> None:
+        """Link up ahead of the first answer, which otherwise waits for discovery."""
+        self._runtime.post(lambda: self._caller('demonstrate'))
+
     def demonstrate(self, action: object, request: Request, shown: float = 0.0) -> Future[Reply]:
         """Answer a request, which has been on screen for `shown` seconds."""
         features = features_message(request.state)
