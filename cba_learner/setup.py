@@ -24,6 +24,7 @@ setup(
     extras_require={'test': ['pytest']},
     entry_points={
         'cba.classifiers': [
+            'auto = cba_learner.classifiers.auto:Auto',
             'extra_trees = cba_learner.classifiers.forests:ExtraTrees',
             'gmm = cba_learner.classifiers.mixture:GaussianMixtures',
             'knn = cba_learner.classifiers.estimators:NearestNeighbours',
@@ -33,8 +34,8 @@ setup(
         ],
         'cba.rules': [
             'adjustable = cba_learner.rules.thresholds:AdjustableThresholds',
+            'auto = cba_learner.rules.auto:AutoRule',
             'fixed = cba_learner.rules.thresholds:FixedThreshold',
-            'recent = cba_learner.rules.recent:RecentQuantiles',
         ],
     },
 )

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
 UNRECORDED = math.inf
+# A scale below this counts as none, so that dividing by it cannot overflow.
+TINY = 1e-100
 
 
 def codes(task: Task, state: Mapping[str, Value]) -> Floats:
@@ -68,6 +71,12 @@ class Encoding:
         self.markers = np.isin(steps, ('present', 'recorded'))
         # An angle's own value jumps at pi, so it suits thresholds but not distances.
         self.jumps = steps == 'bearing'
+        # Measurements in one unit have one number here, and each other column has its own.
+        units = [
+            f'in {task.features[feature].unit}' if kind == 'real' else str(column)
+            for column, (feature, kind) in enumerate(zip(features, self.kinds, strict=True))
+        ]
+        self.units: Integers = np.unique(units, return_inverse=True)[1]
         self._steps = [
             (str(step), np.flatnonzero(steps == step), arguments[steps == step])
             for step in np.unique(steps)
@@ -117,7 +126,7 @@ class Scaling:
         centre = np.where(known, x, 0).sum(axis=0) / count
         spread = np.sqrt((np.where(known, x - centre, 0) ** 2).sum(axis=0) / count)
         # A constant's only clue to its unit is its size.
-        size = np.where(centre == 0, 1, np.abs(centre))
+        size = np.where(np.abs(centre) < TINY, 1, np.abs(centre))
         scale = np.where(spread > 1e-12 * size, spread, size)
         return cls(centre, np.where(encoding.kinds == 'real', scale, 1))
 
@@ -148,6 +157,21 @@ class Examples:
         return len(self.encoding.task.actions)
 
     @cached_property
+    def counts(self) -> Integers:
+        """The number of examples of each action."""
+        return np.bincount(self.y, minlength=self.actions)
+
+    @cached_property
+    def taught(self) -> Integers:
+        """The positions of the actions that have an example."""
+        return np.flatnonzero(self.counts)
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """Each column's least value, and its greatest. Both are NaN where it has none."""
+        return np.array([np.fmin.reduce(self.x), np.fmax.reduce(self.x)])
+
+    @cached_property
     def scaling(self) -> Scaling:
         """What turns `x` into `z`."""
         return Scaling.of(self.x, self.encoding)
@@ -157,6 +181,6 @@ class Examples:
         """The standardised states."""
         return self.scaling(self.x)
 
-    def subset(self, rows: NDArray[np.generic]) -> Examples:
-        """Return the examples that an index or a mask picks."""
+    def subset(self, rows: NDArray[Any] | slice) -> Examples:
+        """Return the examples that an index, a mask or a slice picks."""
         return Examples(self.x[rows], self.y[rows], self.encoding)

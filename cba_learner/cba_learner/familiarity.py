@@ -12,14 +12,18 @@ from cba_learner.encoding import Examples, Floats
 class Familiarity:
     """Distances between standardised states, and the bounds of all that was taught."""
 
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: Examples, relevance: Floats | None = None) -> None:
+        """`relevance` weighs the columns in distances. With none, all count alike."""
         encoding = examples.encoding
         self._scaling = examples.scaling
-        self._weights = (~encoding.jumps).astype(float)
-        self._points = examples.z * self._weights
+        weights = np.ones(len(encoding.kinds)) if relevance is None else relevance.copy()
+        for angle in np.flatnonzero(encoding.jumps):
+            weights[angle : angle + 3] = 0, *[weights[angle : angle + 3].mean()] * 2
+        self._weights = np.sqrt(weights)
+        self._points = (examples.z * self._weights).astype(np.float32)
         self._squares = np.einsum('ij,ij->i', self._points, self._points)
 
-        low, high = np.fmin.reduce(examples.x), np.fmax.reduce(examples.x)
+        low, high = examples.bounds
         size = np.fmax(np.abs(low), np.abs(high))
         size[size == 0] = 1
         # The range of a few values, or of a constant, says little about what is ordinary.
@@ -32,7 +36,7 @@ class Familiarity:
 
     def nearest(self, x: Floats) -> tuple[int, float]:
         """Return the position of the example nearest to an encoded state, and its distance."""
-        point = self._scaling(x) * self._weights
+        point = (self._scaling(x) * self._weights).astype(np.float32)
         index = int((self._squares - 2 * (self._points @ point)).argmin())
         gap = self._points[index] - point
         return index, float(np.sqrt(gap @ gap))
@@ -45,9 +49,10 @@ class Familiarity:
     @cached_property
     def spacing(self) -> float:
         """The mean distance from an example to the nearest that differs from it, or 0."""
-        sample = slice(None, None, -(-len(self._points) // 128))
-        squares = self._squares[sample, None] + self._squares
-        squares -= 2 * self._points[sample] @ self._points.T
+        points = self._points.astype(float)
+        lengths = np.einsum('ij,ij->i', points, points)
+        sample = slice(None, None, -(-len(points) // 64))
+        squares = lengths[sample, None] + lengths - 2 * points[sample] @ points.T
         squares[squares < 1e-9] = np.inf
         nearest = squares.min(axis=1)
         return float(np.sqrt(nearest).mean()) if np.isfinite(nearest).all() else 0.0

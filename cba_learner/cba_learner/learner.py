@@ -62,8 +62,10 @@ class Learner:
         if old and examples.encoding is not old.examples.encoding:
             old = None
         fit = self.classifier.fit(examples, self.seed, old.fit if old else None)
-        model = Model(examples, fit, Familiarity(examples))
-        calibration = self._unused_rule.calibrate(model, self.classifier, self.seed)
+        kinds = [entry.kind == 'corrective' for entry in entries[len(old.examples) if old else 0 :]]
+        corrective = np.append(old.corrective if old else [], kinds).astype(bool)
+        model = Model(examples, fit, Familiarity(examples, fit.relevance), corrective)
+        calibration = self._unused_rule.calibrate(model, self.classifier, self.seed, old)
         fresh = sum(not entry.outdated for entry in entries[-_AFTER_CHANGE:])
         catching_up = fresh < min(_AFTER_CHANGE, len(entries))
         return Trained(snapshot, replace(model, calibration=calibration), catching_up)
@@ -71,7 +73,8 @@ class Learner:
     def adopt(self, trained: Trained) -> None:
         """Decide with this model from now on."""
         before, self.current = self.current, trained
-        if trained.snapshot.epoch != before.snapshot.epoch:
+        encodings = {t.model.examples.encoding for t in (before, trained) if t.model}
+        if trained.snapshot.epoch != before.snapshot.epoch or len(encodings) > 1:
             self.rule = copy.deepcopy(self._unused_rule)
         elif before.model:
             new = trained.snapshot.entries[len(before.snapshot.entries) :]

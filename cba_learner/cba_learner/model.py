@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cba_learner.classifiers import Fit
 from cba_learner.encoding import Examples, Floats
@@ -17,12 +18,14 @@ from cba_learner.familiarity import Familiarity
 class Model:
     """A fit with its examples. It never changes, so it answers while the next one is trained.
 
-    `calibration` is whatever the rule for asking worked out during training.
+    `corrective` marks the examples that were corrections. `calibration` is whatever
+    the rule for asking worked out during training.
     """
 
     examples: Examples
     fit: Fit
     familiarity: Familiarity
+    corrective: NDArray[np.bool_]
     calibration: Any = None
 
     def assess(self, codes: Floats) -> Evidence:
@@ -52,11 +55,19 @@ class Evidence:
         """The best score."""
         return float(self.scores[self.action])
 
-    @cached_property
+    @property
+    def probability(self) -> float:
+        """The best action's probability, whatever the scale of the scores."""
+        return self._ranking[-1]
+
+    @property
     def margin(self) -> float:
-        """The best score's lead over the next; with no rival, the score itself."""
-        best, *others = sorted(self.scores.tolist(), reverse=True)
-        return best - others[0] if others and others[0] > -np.inf else best
+        """The lead of the best action's probability over the next."""
+        return self._ranking[-1] - self._ranking[-2]
+
+    @cached_property
+    def _ranking(self) -> list[float]:
+        return sorted([0.0, *self.model.fit.probabilities(self.scores[None])[0].tolist()])
 
     @cached_property
     def boundary(self) -> int:

@@ -19,8 +19,8 @@ from cba_learner.text import Names
 # A name, `module:Class`, a mapping with one of those as its type and parameters, or an instance.
 Choice = Any
 
-DEFAULT_CLASSIFIER = 'extra_trees'
-DEFAULT_RULE = 'recent'
+DEFAULT_CLASSIFIER = 'auto'
+DEFAULT_RULE = 'auto'
 
 _GROUPS = {
     'classifier': 'cba.classifiers',

@@ -12,9 +12,17 @@ from cba_learner.encoding import Examples, Floats, Integers
 class Fit(ABC):
     """A fitted classifier. It never changes, since one thread uses it while another trains."""
 
+    # How much each encoded column matters to it, if it can tell. Distances are weighted by this.
+    relevance: Floats | None = None
+
     @abstractmethod
     def scores(self, x: Floats) -> Floats:
         """Score each action of the task for each encoded state. An untaught action gets -inf."""
+
+    def probabilities(self, scores: Floats) -> Floats:
+        """Turn rows of scores into shares that add up to 1: in proportion, unless overridden."""
+        shares = np.maximum(scores, 1e-300)
+        return shares / shares.sum(axis=1, keepdims=True)
 
     def boundaries(self, x: Floats, actions: Integers) -> Integers:
         """Number the decision boundary that gives each state its action: one per action here."""

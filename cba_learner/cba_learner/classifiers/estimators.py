@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -25,7 +26,7 @@ class EstimatorFit(Fit):
     def __init__(self, estimator: Any, examples: Examples, weight: float = 1.0) -> None:
         self._estimator = estimator.fit(examples.z, examples.y)
         self._scaling = examples.scaling
-        self._taught = np.unique(examples.y)
+        self._taught = examples.taught
         self._actions = examples.actions
         self._weight = weight
         self.scores(examples.x[:1])  # Some estimators find too few examples only when they score.
@@ -40,6 +41,11 @@ class EstimatorFit(Fit):
         if np.isnan(scores).any():
             scores = np.nan_to_num(scores)
         return spread(self._weight * scores, self._taught, self._actions)
+
+    def probabilities(self, scores: Floats) -> Floats:
+        if hasattr(self._estimator, 'predict_proba'):
+            return super().probabilities(scores)
+        return softmax(2 * scores, axis=1)
 
 
 class Estimator(Classifier):

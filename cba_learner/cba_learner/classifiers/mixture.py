@@ -29,6 +29,8 @@ class MixtureFit(Fit):
     means: Floats
     whiteners: Floats
     log_heights: Floats
+    mixtures: dict[int, GaussianMixture]
+    size: int
 
     def scores(self, x: Floats) -> Floats:
         components = self._log_densities(x)
@@ -51,6 +53,7 @@ class GaussianMixtures(TrainingErrors):
     """Confidence is the density of an action's mixture times that action's share of examples.
 
     Each mixture has the number of components with the best Akaike information criterion.
+    A new example refits its own action's mixture, and all once there are a tenth more.
     `regularization` is added to every variance of the standardised features.
     """
 
@@ -65,25 +68,33 @@ class GaussianMixtures(TrainingErrors):
         self._regularization = regularization
 
     def fit(self, examples: Examples, seed: int, previous: Fit | None = None) -> Fit:
-        taught = np.unique(examples.y)
-        mixtures = [self._select(examples.z[examples.y == action], seed) for action in taught]
+        scaling, known, start = examples.scaling, {}, 0
+        if isinstance(previous, MixtureFit) and _stage(previous.size) == _stage(len(examples)):
+            scaling, known, start = previous.scaling, dict(previous.mixtures), previous.size
+        for action in np.unique(examples.y[start:]).tolist():
+            fewest = max(known[action].n_components - 1, 1) if action in known else 1
+            known[action] = self._select(scaling(examples.x[examples.y == action]), seed, fewest)
+        taught = examples.taught
+        mixtures = [known[action] for action in taught.tolist()]
         owners = np.repeat(taught, [mixture.n_components for mixture in mixtures])
         whiteners = np.concatenate([mixture.precisions_cholesky_ for mixture in mixtures])
         weights = np.concatenate([mixture.weights_ for mixture in mixtures])
         log_heights = (
             np.log(weights * np.bincount(examples.y)[owners] / len(examples))
             + np.log(np.diagonal(whiteners, axis1=1, axis2=2)).sum(axis=1)
-            - examples.z.shape[1] * math.log(math.tau) / 2
+            - examples.x.shape[1] * math.log(math.tau) / 2
         )
         means = np.concatenate([mixture.means_ for mixture in mixtures])
-        return MixtureFit(examples.scaling, examples.actions, owners, means, whiteners, log_heights)
+        return MixtureFit(
+            scaling, examples.actions, owners, means, whiteners, log_heights, known, len(examples)
+        )
 
-    def _select(self, z: Floats, seed: int) -> GaussianMixture:
+    def _select(self, z: Floats, seed: int, fewest: int) -> GaussianMixture:
         """Add components until two in a row have made the criterion no better."""
         distinct = len(np.unique(z, axis=0))
         z = np.repeat(z, 2, axis=0) if len(z) == 1 else z  # scikit-learn wants two rows.
         tried: list[tuple[float, int, GaussianMixture]] = []
-        for count in range(1, max(1, min(self._max_components, distinct // 3)) + 1):
+        for count in range(fewest, max(fewest, min(self._max_components, distinct // 3)) + 1):
             mixture = GaussianMixture(
                 count, reg_covar=self._regularization, init_params='k-means++', random_state=seed
             )
@@ -93,3 +104,7 @@ class GaussianMixtures(TrainingErrors):
             if count - min(tried)[1] == 2:
                 break
         return min(tried)[2]
+
+
+def _stage(count: int) -> int:
+    return int(math.log(count, 1.1))

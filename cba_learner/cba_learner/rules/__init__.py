@@ -23,9 +23,12 @@ class Rule(ABC):
     def __init__(self, unfamiliar: bool = True) -> None:
         self.unfamiliar = unfamiliar
 
-    def calibrate(self, model: Model, classifier: Classifier, seed: int) -> Any:
+    def calibrate(
+        self, model: Model, classifier: Classifier, seed: int, previous: Model | None
+    ) -> Any:
         """Do the slow work for a new model, and return its `calibration`.
 
+        `previous` is the model that it grew from, if any.
         This may run beside the other methods in another thread, so it changes nothing.
         """
         return None

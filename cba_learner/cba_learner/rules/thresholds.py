@@ -34,7 +34,9 @@ class FixedThreshold(_Threshold):
         super().__init__(unfamiliar)
         self._threshold = None if threshold is None else float(threshold)
 
-    def calibrate(self, model: Model, classifier: Classifier, seed: int) -> float:
+    def calibrate(
+        self, model: Model, classifier: Classifier, seed: int, previous: Model | None
+    ) -> float:
         return classifier.threshold if self._threshold is None else self._threshold
 
     def threshold(self, evidence: Evidence) -> float:
@@ -54,7 +56,9 @@ class AdjustableThresholds(_Threshold):
             raise InputError(unknown('statistic', statistic, _STATISTICS))
         self._statistic = _STATISTICS[statistic]
 
-    def calibrate(self, model: Model, classifier: Classifier, seed: int) -> dict[int, float]:
+    def calibrate(
+        self, model: Model, classifier: Classifier, seed: int, previous: Model | None
+    ) -> dict[int, float]:
         scores, boundaries = classifier.validate(model.examples, model.fit, seed)
         confidences = scores.max(axis=1)
         wrong = (scores.argmax(axis=1) != model.examples.y) & np.isfinite(confidences)

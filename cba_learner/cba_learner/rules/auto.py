@@ -1,0 +1,155 @@
+"""The default rule: ask where an answer teaches most, as often as mistakes warrant."""
+
+from __future__ import annotations
+
+import math
+from collections import OrderedDict, deque
+
+import numpy as np
+
+from cba_learner.classifiers import Classifier
+from cba_learner.encoding import Floats
+from cba_learner.errors import InputError
+from cba_learner.model import Evidence, Model
+from cba_learner.rules import Rule
+from cba_learner.rules.outlook import Outlook
+from cba_learner.rules.track import Track
+
+# A state is ranked among so many recent steps, once there are enough of them.
+_WINDOW, _FEWEST_STEPS = 300, 20
+# The outlook is drawn from so many recent steps, and is renewed so often.
+_POOL, _SAMPLE, _RENEWAL = 2000, 400, 200
+# The mistakes expected since the last demonstration, at which it asks in the top tenth of states.
+_PATIENCE = 3.0
+_LEAST_SHARE = 0.01
+_CURIOSITY = 0.1
+_REACH = 1.0
+_FLOOR = 2.0
+# Steps between spot checks: while all is as expected, and after a surprise.
+_CALM_CHECKS, _ALERT_CHECKS = 1500, 10
+# Log odds that the world has changed, at which it checks more often, and learns again.
+_ALERT, _CHANGED = 1.0, 6.0
+# Spot checks before it gives up on an error above the tolerated one, to find out how large that is.
+_AUDIT = 15
+_OPEN_REQUESTS = 256
+
+_ADVICE = (
+    'Demonstrations contradict each other in states that look alike, so more of them will not '
+    'help there. A feature may be missing, or too noisy.'
+)
+
+
+class AutoRule(Rule):
+    """Asks until more answers could prevent mistakes in under `tolerated_error` of its steps.
+
+    Until then it adds up the mistakes that it expects to have made since the last demonstration.
+    The larger that debt, the more of the states that are both uncertain and new are asked about.
+    """
+
+    def __init__(self, tolerated_error: float = 0.02, unfamiliar: bool = True) -> None:
+        super().__init__(unfamiliar)
+        if not (isinstance(tolerated_error, int | float) and 0 < tolerated_error < 1):
+            raise InputError(f'tolerated_error is a share between 0 and 1, not {tolerated_error!r}')
+        self._tolerated = tolerated_error
+        self._patience = _PATIENCE * math.sqrt(tolerated_error / 0.02)
+        self._steps = self._quiet = self._renew_at = self._renewed_size = self._relearning = 0
+        self._debt = self._alarm = self._corrections = 0.0
+        self._worths, self._distances = np.zeros((2, _WINDOW))
+        self._reach, self._content, self._audit = math.inf, False, 0
+        self._pool: deque[Floats] = deque(maxlen=_POOL)
+        self._outlook = Outlook(0.0, 1.0)
+        self._asked: OrderedDict[bytes, tuple[str, float]] = OrderedDict()
+
+    @property
+    def learning(self) -> bool:
+        """Whether more answers are expected to help."""
+        return self._relearning > 0 or not self._content
+
+    def calibrate(
+        self, model: Model, classifier: Classifier, seed: int, previous: Model | None
+    ) -> Track:
+        return Track.of(model, classifier, seed, previous)
+
+    def judge(self, evidence: Evidence) -> str:
+        # A request stands, whatever the debt, until other answers have halved its worth.
+        reason, worth = self._asked.get(evidence.x.tobytes(), ('', math.inf))
+        return reason if _worth(evidence) > worth / 2 else self._reason(evidence)
+
+    def observe(self, evidence: Evidence) -> str:
+        count = len(evidence.model.examples)
+        self._pool.append(evidence.x)
+        if self._steps >= self._renew_at or count >= 1.08 * self._renewed_size:
+            self._renew(evidence.model)
+        self._quiet += 1
+        self._debt += 1 - evidence.probability + _FLOOR / (count + 2) if self.learning else 0
+        self._corrections = max(self._corrections - self._outlook.error - self._tolerated, 0)
+        reason = self._reason(evidence)
+        alert = self._alarm > _ALERT or (self._audit > 0 and self._outlook.error > self._tolerated)
+        if not reason and self._quiet > (
+            _ALERT_CHECKS if alert and not self.learning else _CALM_CHECKS
+        ):
+            reason, self._audit, self._renew_at = 'spot_check', self._audit - 1, 0
+        if reason:
+            self._quiet = 0
+            self._asked[evidence.x.tobytes()] = reason, _worth(evidence)
+            if len(self._asked) > _OPEN_REQUESTS:
+                self._asked.popitem(last=False)
+        slot = self._steps % _WINDOW
+        self._worths[slot], self._distances[slot] = _worth(evidence), evidence.distance
+        self._steps += 1
+        return reason
+
+    def learn(self, evidence: Evidence, action: int, kind: str) -> None:
+        self._debt = 0.0
+        self._asked.pop(evidence.x.tobytes(), None)
+        if self.learning:
+            self._relearning = max(self._relearning - 1, 0)
+            self._alarm, self._audit = 0.0, _AUDIT
+        elif kind == 'corrective':
+            self._corrections += 1
+            if self._corrections > 4:
+                self._corrections, self._alarm = 0.0, self._alarm + 2 * _ALERT
+        else:
+            # A changed world is one in which the policy is wrong half of the time.
+            risk = float(evidence.model.calibration.risk(evidence.probability).clip(0.03, 0.4))
+            expected = 1 - risk if action == evidence.action else risk
+            self._alarm = max(self._alarm + math.log(0.5 / expected), 0)
+        if self._alarm > _CHANGED:
+            self._alarm, self._relearning = 0.0, min(20 + len(evidence.model.examples) // 3, 100)
+
+    def uncertain(self, evidence: Evidence) -> bool:
+        if self._steps < _FEWEST_STEPS:
+            return evidence.probability < 0.6 and self.learning
+        recent = self._worths[: self._steps]
+        share = _LEAST_SHARE + 0.1 * (self._debt / self._patience) ** 2
+        return self.learning and np.count_nonzero(recent >= _worth(evidence)) < share * len(recent)
+
+    def far(self, evidence: Evidence) -> bool:
+        if self._steps < _FEWEST_STEPS:
+            return super().far(evidence)
+        return evidence.distance > self._reach and super().far(evidence)
+
+    def _reason(self, evidence: Evidence) -> str:
+        reason = super().judge(evidence)
+        if reason == 'uncertain' and evidence.probability > 0.8:
+            return 'unfamiliar' if len(evidence.model.examples.taught) > 1 else 'untaught'
+        return reason
+
+    def _renew(self, model: Model) -> None:
+        self._renew_at = self._steps + min(_RENEWAL, max(self._steps, _FEWEST_STEPS))
+        self._renewed_size = len(model.examples)
+        self._reach = 2 * float(self._distances.max())
+        if self._steps >= _FEWEST_STEPS:
+            sample = np.linspace(0, len(self._pool) - 1, min(len(self._pool), _SAMPLE)).astype(int)
+            pool = list(self._pool)
+            self._outlook = Outlook.of(model, np.array([pool[index] for index in sample]))
+            self.error = self._outlook.error
+            # It takes more to break the silence than to keep asking, or chance alone would do it.
+            self._content = self._outlook.curable <= self._tolerated * (2 if self._content else 1)
+        stuck = not self.learning and self._outlook.error - self._outlook.curable > 0.04
+        self.advice = _ADVICE if stuck or model.calibration.clashes >= 3 else ''
+
+
+def _worth(evidence: Evidence) -> float:
+    """How much an answer would teach: more the closer the call, and the newer the state."""
+    return (1 - evidence.margin + _CURIOSITY) * (evidence.distance + 0.02) ** _REACH
