@@ -1,0 +1,1 @@
+"""How many demonstrations a policy needs, how honestly it stops asking, and how fast it is."""
