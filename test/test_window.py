@@ -90,6 +90,7 @@ def lesson(rig, application):
             )
         )
         until(lambda: widget.session.status.state and widget.teach.actions.buttons)
+        until(lambda: mode == 'off' or widget.session.request)
         return SimpleNamespace(
             widget=widget, page=widget.teach, robots=robots, robot=robots[names[0]], name=names[0]
         )
