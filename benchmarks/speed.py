@@ -42,7 +42,9 @@ class Source:
         self._rng = np.random.default_rng(features)
 
     def state(self) -> dict[str, float]:
-        return dict(zip(self.names, self._rng.normal(size=len(self.names)).round(4).tolist(), strict=True))
+        return dict(
+            zip(self.names, self._rng.normal(size=len(self.names)).round(4).tolist(), strict=True)
+        )
 
     def example(self) -> tuple[dict[str, float], str]:
         s = self.state()
@@ -64,7 +66,9 @@ def bare_import(rows: Path) -> None:
     """The peer of an import: read the CSV and write its rows to SQLite, checking nothing."""
     with closing(sqlite3.connect(rows.with_suffix('.sqlite'))) as db, db, rows.open() as file:
         db.execute('CREATE TABLE rows (action, state)')
-        records = ((r.pop('action'), {k: float(v) for k, v in r.items()}) for r in csv.DictReader(file))
+        records = (
+            (r.pop('action'), {k: float(v) for k, v in r.items()}) for r in csv.DictReader(file)
+        )
         db.executemany('INSERT INTO rows VALUES (?, ?)', ((a, json.dumps(s)) for a, s in records))
 
 
@@ -94,7 +98,10 @@ def python(config: Config, name: str, source: Source) -> Figures:
         states = [source.state() for _ in range(1000)]
         yield 'Python: predict 1,000', ms(lambda: policy.predict(states))
         yield 'Python: decide', ms(lambda: policy.decide(states.pop()), 200)
-        yield 'Python: teach, and decide', ms(lambda: (policy.teach(*source.example()), policy.decide(states.pop())), 9)
+        yield (
+            'Python: teach, and decide',
+            ms(lambda: (policy.teach(*source.example()), policy.decide(states.pop())), 9),
+        )
         yield 'Python: undo, and decide', ms(lambda: (policy.undo(), policy.decide(states.pop())))
 
 
@@ -105,7 +112,9 @@ def nodes(config: Config, name: str, source: Source, latencies: list[float]) -> 
     def query() -> bool:
         replies: list[object] = []
         state, answered = source.state(), threading.Event()
-        runtime.post(lambda: remote.query(state, False, 0, lambda r: (replies.append(r), answered.set())))
+        runtime.post(
+            lambda: remote.query(state, False, 0, lambda r: (replies.append(r), answered.set()))
+        )
         answered.wait()
         return isinstance(replies[0], tuple) and replies[0][1] is not None
 
@@ -138,7 +147,9 @@ def nodes(config: Config, name: str, source: Source, latencies: list[float]) -> 
             widget.tabs.setCurrentWidget(page)
             title = widget.tabs.tabText(widget.tabs.currentIndex())
             yield f'window: {title} page filled', ms(lambda shown=shown: until(shown))
-        [child] = [p for spec, p in supervisor.running.items() if f'policy:{name}' in spec.arguments]
+        [child] = [
+            p for spec, p in supervisor.running.items() if f'policy:{name}' in spec.arguments
+        ]
         yield 'policy node, MB', psutil.Process(child.pid).memory_info().rss / 1e6
         widget.shutdown()
         widget.close()

@@ -27,9 +27,11 @@ def codes(task: Task, state: Mapping[str, Value]) -> Floats:
 
     It is NaN for an absent value, and UNRECORDED for one that the state lacks.
     """
-    return np.array(
-        [f.code(state[f.name]) if f.name in state else UNRECORDED for f in task.features], float
-    )
+    values = [state.get(name, UNRECORDED) for name in task.feature_names]
+    for index, feature in task.discrete:
+        if feature.name in state:
+            values[index] = feature.code(values[index])
+    return np.array(values, float)
 
 
 class Encoding:

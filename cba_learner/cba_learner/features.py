@@ -91,6 +91,8 @@ class Feature:
 
     def clean(self, given: Any) -> Value:
         """Return a value in its one proper form, or say what is wrong with it."""
+        if type(given) is float and self.continuous and abs(given) <= LARGEST:
+            return given
         if given is None or given != given:  # Only NaN differs from itself.
             if self.optional:
                 return None

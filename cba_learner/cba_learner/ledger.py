@@ -37,6 +37,9 @@ class Entry:
     outdated: bool = False
 
 
+_Offer = tuple[Demonstration, Entry]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """The entries of one version of the store, oldest first.
@@ -72,14 +75,18 @@ class Ledger:
 
     def add(self, demonstrations: Iterable[Demonstration]) -> Receipt:
         """Store all or none. Imported ones that are already in force are left out."""
-        offered = [self._clean(demonstration) for demonstration in demonstrations]
+        cleaned = map(self._clean, demonstrations)
+        offered = [(demonstration, self._entry(0, demonstration)) for demonstration in cleaned]
         wanted = self._without_repeats(offered)
         if len(self._slots) + len(wanted) > MOST_DEMONSTRATIONS:
             raise InputError(f'a policy holds at most {MOST_DEMONSTRATIONS:,} demonstrations')
         replaced = False
-        for number, slot, new in self.store.add(wanted):
-            replaced |= self._slots.pop(slot, None) is not None
-            self._slots[slot] = self._entry(number, new)
+        places = self.store.add(demonstration for demonstration, _ in wanted)
+        for (_, entry), place in zip(wanted, places, strict=True):
+            if place:
+                number, slot = place
+                replaced |= self._slots.pop(slot, None) is not None
+                self._slots[slot] = Entry(number, entry.codes, entry.action, entry.kind)
         self._publish(new_epoch=replaced)
         repeats = len(offered) - len(wanted)
         return self._receipt(f'stored {len(wanted)}' + f'; {repeats} already there' * bool(repeats))
@@ -136,9 +143,9 @@ class Ledger:
             demonstration, state=state, action=self.task.action(demonstration.action).name
         )
 
-    def _without_repeats(self, offered: list[Demonstration]) -> list[Demonstration]:
+    def _without_repeats(self, offered: list[_Offer]) -> list[_Offer]:
         """Match each imported demonstration with at most one equal one that is in force."""
-        if not any(demonstration.kind == 'imported' for demonstration in offered):
+        if not any(demonstration.kind == 'imported' for demonstration, _ in offered):
             return offered
 
         def content(entry: Entry) -> Any:
@@ -146,12 +153,12 @@ class Ledger:
 
         present = Counter(map(content, self._slots.values()))
         wanted = []
-        for demonstration in offered:
-            key = content(self._entry(0, demonstration))
+        for demonstration, entry in offered:
+            key = content(entry)
             if demonstration.kind == 'imported' and present[key] > 0:
                 present[key] -= 1
             else:
-                wanted.append(demonstration)
+                wanted.append((demonstration, entry))
         return wanted
 
     def _reload(self) -> None:

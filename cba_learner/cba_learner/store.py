@@ -143,9 +143,9 @@ class Store:
             0
         ][0]
 
-    def add(self, demonstrations: Iterable[Demonstration]) -> list[tuple[int, str, Demonstration]]:
-        """Write all or none. Return the number and slot of each whose id was new."""
-        added = []
+    def add(self, demonstrations: Iterable[Demonstration]) -> list[tuple[int, str] | None]:
+        """Write all or none. Return the number and slot of each, unless its id was known."""
+        added: list[tuple[int, str] | None] = []
         with self._transaction() as db:
             for new in demonstrations:
                 slot = f'{new.robot}/{new.step}' if new.step else new.id
@@ -165,8 +165,7 @@ class Store:
                         ),
                     ),
                 )
-                if cursor.rowcount:
-                    added.append((cursor.lastrowid or 0, slot, new))
+                added.append((cursor.lastrowid or 0, slot) if cursor.rowcount else None)
         return added
 
     def in_force(self) -> list[tuple[int, str, int]]:

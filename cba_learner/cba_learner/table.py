@@ -83,6 +83,11 @@ class _Sheet:
         return plain or {',' if self.delimiter == ';' else '.'}
 
     def _value(self, feature: Feature, cell: str) -> Value:
+        if feature.continuous and not self._has_commas:
+            try:  # Nearly every cell is this, so it comes first.
+                return feature.clean(float(cell))
+            except ValueError:
+                pass
         if not cell or (feature.optional and feature.continuous and fold(cell) == 'nan'):
             return feature.clean(None)
         if self._has_commas and cell not in feature.values and _DECIMAL.fullmatch(cell):

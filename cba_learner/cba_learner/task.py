@@ -65,6 +65,7 @@ class Task:
             self._features = Names('feature', self.feature_names)
             if 'action' in self.feature_names:
                 raise InputError("no feature can be named 'action': CSV files need that column")
+        self.discrete = [(i, feature) for i, feature in enumerate(self.features) if feature.values]
         self._known = frozenset(self.feature_names)
 
         self.actions: list[Action] = []

@@ -43,6 +43,9 @@ def rule_list(task: Task, model: Model, rows: Floats) -> RuleList:
     fit, choose, check = (
         (_columns(task, s), model.fit.scores(encoding(s)).argmax(axis=1)) for s in samples
     )
+    # Smaller trees use no other columns than the largest, and constant ones cost them no time.
+    largest = DecisionTreeClassifier(max_leaf_nodes=_MOST_RULES, random_state=0).fit(*fit)
+    fit[0][:, largest.feature_importances_ == 0] = 0
     trees = [
         DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0).fit(*fit)
         for leaves in range(2, _MOST_RULES + 1)
@@ -98,9 +101,9 @@ def _tests(task: Task) -> list[tuple[Feature, Value | EllipsisType]]:
 
 def _columns(task: Task, rows: Floats) -> Floats:
     """Return a column for each test. A missing measurement counts as lower than any."""
-    columns = []
+    columns, by_name = [], dict(zip(task.feature_names, rows.T, strict=True))
     for feature, item in _tests(task):
-        codes = rows[:, task.feature_names.index(feature.name)]
+        codes = by_name[feature.name]
         if item is ...:
             columns.append(np.where(np.isfinite(codes), codes, -4 * LARGEST))
         else:

@@ -28,7 +28,8 @@ def likely_slips(examples: Examples) -> dict[int, int]:
         order = rng.permutation(count)
         bag, rest = np.split(order, [min(int(0.7 * count), _LARGEST_BAG)])
         tree = ExtraTreeClassifier(max_features=min(z.shape[1], 30), random_state=seed)
-        votes[rest, tree.fit(z[bag], y[bag]).predict(z[rest])] += 1
+        tree.fit(z[bag], y[bag])
+        votes[rest, tree.predict(z, check_input=False)[rest]] += 1
     own, total = votes[np.arange(count), y], votes.sum(axis=1)
     flagged = (
         (own < _SUPPORT * total) & (votes.argmax(axis=1) != y) & (np.bincount(y)[y] >= _FEWEST)
