@@ -98,7 +98,7 @@ class Runs:
         return Summary(method, results)
 
     def screen(self, task: str, teacher: str) -> list[Summary]:
-        """Rank peers: each model with the first strategy, then each strategy with the best model."""
+        """Rank each model with the first strategy, then each strategy with the best model."""
         ranking: list[Summary] = []
 
         def enter(method: str) -> None:

@@ -87,11 +87,10 @@ class Encoding:
 
     def __call__(self, rows: Floats) -> Floats:
         """Encode rows of codes. A column whose feature has no value is NaN."""
-        x = rows[:, self.features]
-        known = np.isfinite(x)
+        x = rows.take(self.features, axis=1)
         if not self._steps and not self._numbers:
             return x
-        recorded = x != UNRECORDED
+        known, recorded = np.isfinite(x), x != UNRECORDED
         x[~known] = 0
         for column, numbers in self._numbers.items():
             x[:, column] = numbers[x[:, column].astype(int)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,7 @@ class Familiarity:
             weights[angle : angle + 3] = 0, *[weights[angle : angle + 3].mean()] * 2
         self._weights = np.sqrt(weights)
         self._points = (examples.z * self._weights).astype(np.float32)
-        self._squares = np.einsum('ij,ij->i', self._points, self._points)
+        self._halves = np.einsum('ij,ij->i', self._points, self._points) / 2
 
         low, high = examples.bounds
         size = np.fmax(np.abs(low), np.abs(high))
@@ -37,14 +38,14 @@ class Familiarity:
     def nearest(self, x: Floats) -> tuple[int, float]:
         """Return the position of the example nearest to an encoded state, and its distance."""
         point = (self._scaling(x) * self._weights).astype(np.float32)
-        index = int((self._squares - 2 * (self._points @ point)).argmin())
+        index = int((self._halves - self._points.dot(point)).argmin())
         gap = self._points[index] - point
-        return index, float(np.sqrt(gap @ gap))
+        return index, math.sqrt(gap.dot(gap))
 
     def outside(self, x: Floats) -> bool:
         """Whether an encoded state has a category that was never taught, or a measurement that
         lies beyond the taught range by more than twice its width."""
-        return bool(((x < self._low) | (x > self._high)).any())
+        return bool(np.count_nonzero(x < self._low) or np.count_nonzero(x > self._high))
 
     @cached_property
     def spacing(self) -> float:

@@ -134,7 +134,7 @@ class Learner:
 
     def _predates_change(self, evidence: Evidence) -> bool:
         entries = self.current.snapshot.entries
-        return self.current.catching_up and entries[evidence.nearest[0]].outdated
+        return self.current.catching_up and entries[evidence.nearest].outdated
 
     def _best_allowed(self, scores: Floats, state: State) -> int | None:
         if barred := [index for index, only_if in self._guarded if not only_if.holds(state)]:

@@ -33,58 +33,28 @@ class Model:
         return Evidence(self, self.examples.encoding(codes[None])[0])
 
 
-@dataclass(frozen=True)
 class Evidence:
-    """What a model says of an encoded state. Each part is computed when it is first wanted."""
+    """What a model says of an encoded state `x`.
 
-    model: Model
-    x: Floats
+    - scores: one for each action, and -inf for an untaught one
+    - action, confidence: the position of the best score, and that score
+    - probability, margin: that action's probability, and its lead over the next
+    - nearest, distance: the position of the nearest example, and how far it is
+    - outside: whether the state is unlike any that was taught, by the strict test
+    """
 
-    @cached_property
-    def scores(self) -> Floats:
-        """One for each action; -inf for an untaught one."""
-        return self.model.fit.scores(self.x[None])[0]
-
-    @cached_property
-    def action(self) -> int:
-        """The position of the action with the best score."""
-        return int(self.scores.argmax())
-
-    @property
-    def confidence(self) -> float:
-        """The best score."""
-        return float(self.scores[self.action])
-
-    @property
-    def probability(self) -> float:
-        """The best action's probability, whatever the scale of the scores."""
-        return self._ranking[-1]
-
-    @property
-    def margin(self) -> float:
-        """The lead of the best action's probability over the next."""
-        return self._ranking[-1] - self._ranking[-2]
-
-    @cached_property
-    def _ranking(self) -> list[float]:
-        return sorted([0.0, *self.model.fit.probabilities(self.scores[None])[0].tolist()])
+    def __init__(self, model: Model, x: Floats) -> None:
+        self.model, self.x = model, x
+        scores = model.fit.scores(x[None])
+        self.scores: Floats = scores[0]
+        self.action = int(scores.argmax())
+        self.confidence: float = scores.item(self.action)
+        ranking: list[float] = sorted([0.0, *model.fit.probabilities(scores).tolist()[0]])
+        self.probability, self.margin = ranking[-1], ranking[-1] - ranking[-2]
+        self.nearest, self.distance = model.familiarity.nearest(x)
+        self.outside = model.familiarity.outside(x)
 
     @cached_property
     def boundary(self) -> int:
         """The decision boundary that gives the action."""
         return int(self.model.fit.boundaries(self.x[None], np.array([self.action]))[0])
-
-    @cached_property
-    def nearest(self) -> tuple[int, float]:
-        """The position of the nearest example, and its distance."""
-        return self.model.familiarity.nearest(self.x)
-
-    @property
-    def distance(self) -> float:
-        """The distance to the nearest example."""
-        return self.nearest[1]
-
-    @cached_property
-    def outside(self) -> bool:
-        """Whether the state is unlike any that was taught, by the strict test."""
-        return self.model.familiarity.outside(self.x)

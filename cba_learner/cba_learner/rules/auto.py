@@ -18,7 +18,7 @@ from cba_learner.rules.track import Track
 # A state is ranked among so many recent steps, once there are enough of them.
 _WINDOW, _FEWEST_STEPS = 300, 20
 # The outlook is drawn from so many recent steps, and is renewed so often.
-_POOL, _SAMPLE, _RENEWAL = 2000, 400, 200
+_POOL, _SAMPLE, _RENEWAL = 2000, 300, 500
 # The mistakes expected since the last demonstration, at which it asks in the top tenth of states.
 _PATIENCE = 3.0
 _LEAST_SHARE = 0.01
@@ -78,7 +78,7 @@ class AutoRule(Rule):
     def observe(self, evidence: Evidence) -> str:
         count = len(evidence.model.examples)
         self._pool.append(evidence.x)
-        if self._steps >= self._renew_at or count >= 1.08 * self._renewed_size:
+        if self._steps >= self._renew_at or count >= 1.05 * self._renewed_size:
             self._renew(evidence.model)
         self._quiet += 1
         self._debt += 1 - evidence.probability + _FLOOR / (count + 2) if self.learning else 0
@@ -136,7 +136,7 @@ class AutoRule(Rule):
         return reason
 
     def _renew(self, model: Model) -> None:
-        self._renew_at = self._steps + min(_RENEWAL, max(self._steps, _FEWEST_STEPS))
+        self._renew_at = self._steps + min(_RENEWAL, max(4 * self._steps, _FEWEST_STEPS))
         self._renewed_size = len(model.examples)
         self._reach = 2 * float(self._distances.max())
         if self._steps >= _FEWEST_STEPS:

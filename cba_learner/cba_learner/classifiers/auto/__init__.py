@@ -34,32 +34,33 @@ class AutoFit(Fit):
         self._smooth: Smooth | None = None
         if len(examples.taught) > 1:
             self._smooth = Smooth(examples, trees.prior.columns, old._smooth if old else None)
-        self._untaught = np.where(examples.counts, 0, -np.inf)
+        mixed = self.weights[:2] if self._smooth else np.array([1.0, 0.0])
+        self._leaf_scores = np.einsum('nra,r->na', trees.readings, mixed)
+        self._leaf_scores[:, examples.counts == 0] = -np.inf
         self._recalled: dict[int, tuple[int, ...]] = dict(old._recalled) if old else {}
         new = slice(old.size if old else 0, None)
         for key, action in zip(_keys(examples.x[new]), examples.y[new].tolist(), strict=True):
             self._recalled[key] = (*self._recalled.get(key, ())[-20:], action)
 
-    def members(self, x: Floats) -> Floats:
-        """Return probabilities by state, member and action."""
-        readings = self.trees.shares(x)
-        smooth = self._smooth.shares(x)[:, None] if self._smooth else readings[:, :1]
-        return np.concatenate([readings, smooth], axis=1)
-
     def scores(self, x: Floats) -> Floats:
-        shares = self.weights @ self.members(x)
+        scores = np.add.reduce(self._leaf_scores.take(self.trees.leaves(x), axis=0))
+        if self._smooth:
+            scores += self.weights[2] * self._smooth.shares(x)
         for row, key in enumerate(_keys(x)):
             if actions := self._recalled.get(key):
-                shares[row] += _RECALL * np.bincount(actions, minlength=shares.shape[1])
-                shares[row] /= shares[row].sum()
-        return shares + self._untaught
+                scores[row] += _RECALL * np.bincount(actions, minlength=scores.shape[1])
+                scores[row] /= 1 + _RECALL * len(actions)
+        return scores
+
+    def probabilities(self, scores: Floats) -> Floats:
+        return np.maximum(scores, 0.0)
 
     def record_with(self, examples: Examples) -> Floats:
         """Return the record, extended by examples that it has not seen."""
-        rows = np.arange(len(examples))[-_REMEMBERED:]
-        return np.vstack(
-            [self.record, self.members(examples.x[rows])[rows - rows[0], :, examples.y[rows]]]
-        )
+        x, y = examples.x[-_REMEMBERED:], examples.y[-_REMEMBERED:]
+        trees = self.trees.readings[self.trees.leaves(x), :, y].sum(axis=0)
+        smooth = self._smooth.shares(x)[np.arange(len(y)), y] if self._smooth else trees[:, 0]
+        return np.vstack([self.record, np.column_stack([trees, smooth])])
 
 
 class Auto(Classifier):
@@ -105,4 +106,4 @@ def _weights(record: Floats) -> Floats:
 
 
 def _keys(x: Floats) -> list[int]:
-    return [hash(row.tobytes()) for row in x]
+    return [hash(x[row].tobytes()) for row in range(len(x))]

@@ -38,7 +38,6 @@ class Process:
 
     rows: Integers
     columns: Integers
-    scaling: Scaling
     points: Floats
     sites: Floats
     logs: Floats
@@ -53,7 +52,12 @@ class Process:
 
 
 def learn(
-    old: Process | None, examples: Examples, action: int, new: Integers, columns: Integers
+    old: Process | None,
+    examples: Examples,
+    action: int,
+    new: Integers,
+    scaling: Scaling,
+    columns: Integers,
 ) -> Process:
     """Add the examples at `new`, and move the scales a step up the evidence.
 
@@ -67,11 +71,11 @@ def learn(
         kept = np.sort(np.argsort(-np.abs(old.weights), kind='stable')[:MOST_POINTS])
         rows, sites = np.concatenate([old.rows[kept], new]), np.hstack([old.sites[:, kept], sites])
         logs, pace = old.logs, old.pace
-    points = examples.scaling(examples.x[rows])[:, columns]
+    points = scaling(examples.x[rows])[:, columns]
     signs = np.where(examples.y[rows] == action, 1.0, -1.0)
     varied = np.concatenate([columns, width + columns, [2 * width]])
 
-    for sweeps in (2, 1) if len(new) == 1 else (3, 1, 1):
+    for sweeps in (2, 1) if old and len(new) <= 1 else (3, 1, 1):
         linear, curved, height = _scales(logs, columns)
         straight, bent = points * linear, points * curved
         halves = np.einsum('ij,ij->i', bent, bent) / 2
@@ -80,9 +84,7 @@ def learn(
         for _ in range(sweeps):
             sites = _propagate(kernel, sites, signs)
         whitener, weights = _posterior(kernel, sites)
-        fitted = Process(
-            rows, columns, examples.scaling, points, sites, logs, pace, weights, whitener
-        )
+        fitted = Process(rows, columns, points, sites, logs, pace, weights, whitener)
         gradient = np.zeros_like(logs)
         gradient[varied] = _slope(fitted, straight, bent, curve) - _pull((logs - centre)[varied])
         pace = pace / 2 + _STEP * gradient / np.hypot(1, gradient)

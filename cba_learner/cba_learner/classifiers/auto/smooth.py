@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from cba_learner.encoding import Examples, Floats, Integers
@@ -16,73 +17,94 @@ _MOST_ACTIONS = 16
 _MOST_COLUMNS = 64
 # The new examples that all processes together look through in one fit.
 _MOST_READ = 4000
+# The change of a column's centre or scale, as a share of its scale, that all processes follow.
+_DRIFT = 0.25
 _SUREST = 1e-4
 
 
 class Smooth:
-    """The processes of two actions or more, padded to one size so that all are read at once.
-
-    Those of `old` are kept, and shown the examples that are new since.
-    """
+    """The processes of two actions or more. Those of `old` are shown what is new since."""
 
     def __init__(self, examples: Examples, relevance: Floats, old: Smooth | None = None) -> None:
-        self._size = len(examples)
-        actions = _largest(examples.counts, examples.taught, _MOST_ACTIONS)
-        columns = _largest(relevance, np.flatnonzero(~examples.encoding.jumps), _MOST_COLUMNS)
+        self._size = self._scaled_size = len(examples)
+        self._scaling = examples.scaling
+        self._columns = _largest(relevance, ~examples.encoding.jumps, _MOST_COLUMNS)
+        rescaled = not old or not old._suits(self)
+        if old and not rescaled:
+            self._scaling, self._columns = old._scaling, old._columns
+            self._scaled_size = old._scaled_size
+        actions = _largest(examples.counts, examples.counts > 0, _MOST_ACTIONS)
         pairs = list(combinations(actions.tolist(), 2))
         self._processes: dict[tuple[int, int], Process] = {}
-        for first, second in pairs:
-            process = old._processes.get((first, second)) if old else None
+        for pair in pairs:
+            process = old._processes.get(pair) if old else None
             start = old._size if old and process else 0
-            for rows in _batches(examples.y, start, (first, second), _MOST_READ // len(pairs)):
-                process = learn(process, examples, first, rows, columns)
+            batches = _batches(examples.y, start, pair, _MOST_READ // len(pairs))
+            for rows in batches or [np.empty(0, np.intp)] * rescaled:
+                process = learn(process, examples, pair[0], rows, self._scaling, self._columns)
             assert process is not None
-            self._processes[first, second] = process
-
-        parts = list(self._processes.values())
-        self._columns = np.array([part.columns for part in parts])
-        self._centres = np.array([part.scaling.centre[part.columns] for part in parts])[:, None]
-        self._spreads = np.array([part.scaling.scale[part.columns] for part in parts])[:, None]
-        linear, curved, height = (
-            np.array(scales)[:, None] ** 2
-            for scales in zip(*(p.scales for p in parts), strict=True)
-        )
-        self._linear, self._curved, self._variance = linear, curved, 1 + height + BIAS
-        size = max(len(part.rows) for part in parts)
-        self._points = np.zeros((len(parts), len(columns), size))
-        self._readers = np.zeros((len(parts), size, size + 1))
-        for points, reader, part in zip(self._points, self._readers, parts, strict=True):
-            count = len(part.rows)
-            points[:, :count] = part.points.T
-            reader[:count, 0], reader[:count, 1 : count + 1] = part.weights, part.whitener.T
-        self._offsets = np.log(height)[..., None] - curved @ self._points**2 / 2
-        self._firsts, self._seconds = np.eye(examples.actions)[np.array(pairs).T]
-        self._known = np.isin(np.arange(examples.actions), actions)
+            self._processes[pair] = process
+        self._lay_out(list(self._processes.values()))
+        self._losers = np.eye(examples.actions)[np.array(pairs).T[::-1].ravel()]
+        self._one = np.where(np.isin(np.arange(examples.actions), actions), 1, np.inf)
 
     def shares(self, x: Floats) -> Floats:
         """Return probabilities by state and action. The working arrays are by pair and state."""
-        z = (x[:, self._columns].swapaxes(0, 1) - self._centres) / self._spreads
-        z[np.isnan(z)] = 0
-        np.minimum(np.maximum(z, -1e6, out=z), 1e6, out=z)
-        straight, bent = z * self._linear, z * self._curved
-        kernel = bent @ self._points
-        kernel += self._offsets
-        kernel -= np.einsum('psc,psc->ps', bent, z)[..., None] / 2
-        np.exp(kernel, out=kernel)
-        kernel += straight @ self._points
-        kernel += BIAS
-        read = kernel @ self._readers
-        mean, white = read[..., 0], read[..., 1:]
-        variance = self._variance + np.einsum('psc,psc->ps', straight, z)
-        variance -= np.einsum('psn,psn->ps', white, white)
-        wins = ndtr(mean / np.sqrt(np.maximum(variance, 1))).T
-        odds = (wins + _SUREST) / (1 + _SUREST - wins)
+        z = self._scaling(x).take(self._columns, axis=1).astype(np.float32)
+        linear, square = z @ self._linear, (z * z) @ self._square
+        linear += self._constant
+        size = self._readers.shape[1]
+        exponent = linear[..., :size] + square[..., :1]
+        read = np.exp(exponent, out=exponent) @ self._readers
+        read += linear[..., size:]
+        explained = (read[..., None, 1:] @ read[..., 1:, None])[..., 0, 0]
+        variance = square[..., 1] - explained + self._variance
+        lead = read[..., 0] / np.sqrt(np.maximum(variance, 1.0))
+        wins = ndtr(lead.astype(float)) + _SUREST
+        odds = wins / (1 + 2 * _SUREST - wins)
         # An action's probability is 1 over the sum of all actions' odds against it.
-        shares = self._known / (1 + (1 / odds) @ self._firsts + odds @ self._seconds)
-        return shares / shares.sum(axis=1, keepdims=True)
+        shares = np.reciprocal(
+            np.concatenate([odds, np.reciprocal(odds)]).T @ self._losers + self._one
+        )
+        return shares / np.add.reduce(shares, axis=1, keepdims=True)
+
+    def _suits(self, new: Smooth) -> bool:
+        """Whether these columns and their scaling can serve a while longer."""
+        stale = new._size > 1.1 * self._scaled_size
+        if stale and not np.array_equal(self._columns, new._columns):
+            return False
+        then, now = self._scaling, new._scaling
+        drift = np.abs([now.centre - then.centre, now.scale - then.scale]) / now.scale
+        return bool(drift[:, self._columns].max() < _DRIFT)
+
+    def _lay_out(self, parts: list[Process]) -> None:
+        """Pad the processes to one size, and multiply out all that does not depend on the state.
+
+        What is linear in a state is the curved kernel's exponents, and the linear kernel's share
+        of the mean and of the whitened kernel. The latter is large and mostly cancels, which is
+        why it is multiplied out here, in double precision.
+        """
+        size, width = max(len(part.rows) for part in parts), len(self._columns)
+        self._linear = np.zeros((len(parts), width, 2 * size + 1), np.float32)
+        self._constant = np.zeros((len(parts), 1, 2 * size + 1), np.float32)
+        self._square = np.zeros((len(parts), width, 2), np.float32)
+        self._readers = np.zeros((len(parts), size, size + 1), np.float32)
+        self._variance = np.zeros((len(parts), 1), np.float32)
+        for i, part in enumerate(parts):
+            count, (straight, bent, height) = len(part.rows), part.scales
+            reader = np.column_stack([part.weights, part.whitener.T])
+            curve, line = slice(count), slice(size, size + count + 1)
+            self._readers[i, curve, : count + 1] = height**2 * reader
+            self._linear[i, :, curve] = (part.points * bent**2).T
+            self._linear[i, :, line] = (part.points * straight**2).T @ reader
+            self._constant[i, 0, curve] = -(part.points**2 @ bent**2) / 2
+            self._constant[i, 0, line] = BIAS * reader.sum(axis=0)
+            self._square[i] = np.column_stack([-(bent**2) / 2, straight**2])
+            self._variance[i] = 1 + height**2 + BIAS
 
 
-def _largest(values: Floats | Integers, among: Integers, count: int) -> Integers:
+def _largest(values: Floats | Integers, eligible: NDArray[np.bool_], count: int) -> Integers:
+    among = np.flatnonzero(eligible)
     return np.sort(among[np.argsort(-values[among], kind='stable')[:count]])
 
 

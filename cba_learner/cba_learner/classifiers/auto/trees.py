@@ -31,6 +31,7 @@ _CULLED = 2
 # Each is a leaf's Dirichlet concentration, and the power of a split's prior chance.
 _SEARCH = 0.1, 0.5
 _SMOOTHING = 0.3, 0.35
+_UPPER_NODES = 3000
 # How many examples a parent's shares count for in its child's.
 _INHERITED = 0.5
 
@@ -42,9 +43,10 @@ class Trees:
     def __init__(self, nodes: Nodes, count: int, examples: Examples, rng: np.random.Generator):
         self._nodes, self._roots = nodes, np.arange(count)
         self._levels = nodes.levels(self._roots)
+        self._upper = sum(level[0] < _UPPER_NODES for level in self._levels[1:])
         self.prior = SplitPrior(examples, nodes, count)
         self._cuts = self.prior.cuts(nodes, rng)
-        self._shares = self._readings(examples)
+        self.readings = self._readings(examples)
 
     @classmethod
     def plant(cls, examples: Examples, rng: np.random.Generator) -> Trees:
@@ -58,16 +60,11 @@ class Trees:
         nodes = Grower(examples, rows, prior, rng).grow(np.ones((count, len(rows)), bool))
         return cls(nodes, count, examples, rng)
 
-    def shares(self, x: Floats) -> Floats:
-        """Return probabilities by state, reading and action."""
-        column, left, cuts, flat = self._nodes.column, self._nodes.left, self._cuts, x.ravel()
+    def leaves(self, x: Floats) -> Integers:
+        """Return the leaves that states reach, by tree and state."""
         if len(x) == 1:
-            at = self._roots
-            for depth in range(1, len(self._levels)):
-                at = left[at] + (flat[column[at]] > cuts[at])
-                if depth % 6 == 0 and cuts[at].min() == np.inf:
-                    break
-            return self._shares.take(at, axis=0).sum(axis=0, keepdims=True)
+            return self._walk(x[0])[:, None]
+        column, left, cuts, flat = self._nodes.column, self._nodes.left, self._cuts, x.ravel()
         at = self._roots.repeat(len(x))
         offsets = np.tile(np.arange(len(x)) * x.shape[1], len(self._roots))
         leaves, walks = at.copy(), np.arange(len(at))
@@ -77,7 +74,7 @@ class Trees:
             leaves[walks] = at
             going = np.flatnonzero(cuts.take(at) < np.inf)
             at, offsets, walks = at.take(going), offsets.take(going), walks.take(going)
-        return self._shares.take(leaves.reshape(-1, len(x)), axis=0).sum(axis=0)
+        return leaves.reshape(-1, len(x))
 
     def revised(self, examples: Examples, rng: np.random.Generator) -> Trees:
         """Return the trees that take in the last example too."""
@@ -107,6 +104,19 @@ class Trees:
             roots[order[:_CULLED]] = rng.choice(order[len(order) // 2 :], _CULLED)
         roots = roots[: _population(examples)]
         return Trees(nodes.compact(roots), len(roots), examples, rng)
+
+    def _walk(self, x: Floats) -> Integers:
+        """Walk one state down. A call costs as much as testing a thousand nodes, so all nodes of
+        the upper levels are tested at once."""
+        column, left, cuts, at = self._nodes.column, self._nodes.left, self._cuts, self._roots
+        upper = slice(self._levels[self._upper][0])
+        onward = left[upper] + (x.take(column[upper]) > cuts[upper])
+        for _ in range(self._upper):
+            at = onward[at]
+        while np.count_nonzero(cuts[at] < np.inf):
+            for _ in range(3):
+                at = left[at] + (x[column[at]] > cuts[at])
+        return at
 
     def _insert(
         self, nodes: Nodes, x: Floats, action: int, rng: np.random.Generator
@@ -149,7 +159,7 @@ class Trees:
         return own, total
 
     def _readings(self, examples: Examples) -> Floats:
-        """Return what each leaf adds to the population's probabilities."""
+        """Return what each leaf adds to the population's probabilities, by reading and action."""
         nodes, alpha = self._nodes, _SMOOTHING[0]
         own, total = self._evidence(nodes, self._levels, examples, *_SMOOTHING)
         stop, sizes = np.exp(own - total)[:, None], nodes.counts.sum(axis=1, keepdims=True)
