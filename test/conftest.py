@@ -1,5 +1,6 @@
 import pytest
 
+from bridge_bench import Bench, configure
 from rig import Rig
 
 
@@ -7,3 +8,9 @@ from rig import Rig
 def rig(tmp_path):
     with Rig(tmp_path) as rig:
         yield rig
+
+
+@pytest.fixture
+def bench(rig, tmp_path):
+    """Start a bridge by itself, from a task, a bridge's settings and a robot's other keys."""
+    return lambda *parts, **robot: rig.enter_context(Bench(configure(tmp_path, *parts, **robot)))

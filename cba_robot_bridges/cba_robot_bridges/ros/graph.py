@@ -1,11 +1,21 @@
-"""Saying why a topic has nobody at its other end."""
+"""Saying what is wrong with a topic."""
 
 from __future__ import annotations
 
 from difflib import get_close_matches
 from typing import Any
 
+from cba_learner.errors import InputError
 from cba_robot_bridges.stack.interfaces import type_name
+
+
+def check_types(node: Any, uses: list[tuple[str, type]]) -> None:
+    """Refuse a topic that has two types once its name is remapped."""
+    kinds: dict[str, type] = {}
+    for topic, kind in uses:
+        name = node.resolve_topic_name(topic)
+        if (other := kinds.setdefault(name, kind)) is not kind:
+            raise InputError(f'{name} is given two types: {type_name(other)} and {type_name(kind)}')
 
 
 def why_silent(node: Any, topic: str, kind: type) -> str:

@@ -17,6 +17,7 @@ from cba_lci.bridge_type import Host
 from cba_lci.wire import HEARTBEAT
 from cba_learner.errors import InputError
 from cba_learner.ros.endpoints import publisher
+from cba_robot_bridges.ros import graph
 from cba_robot_bridges.ros.outlets import OUTLETS
 from cba_robot_bridges.ros.sensors import Sensors
 from cba_robot_bridges.ros.wheels import Wheels
@@ -46,12 +47,15 @@ class StackDriver(Driver):
     def __init__(self, settings: Mapping[str, Any], host: Host) -> None:
         self._host = host
         self._node = node = host.node
-        self._sensors = Sensors(node, sources(settings, host.task), self._on_message)
-        self._deeds = deeds(settings, host.task)
+        self._wheels = Wheels(node, settings['cmd_vel'])
+        self._deeds, found = deeds(settings, host.task), sources(settings, host.task)
+        uses = [(one.topic, one.kind) for source in found for one in source.inputs]
+        uses += [(d.name, d.interface) for d in self._deeds.values() if d.kind == 'publish']
+        graph.check_types(node, [*uses, (settings['cmd_vel']['topic'], self._wheels.kind)])
+        self._sensors = Sensors(node, found, self._on_message)
         targets = {(d.kind, d.name): d for d in self._deeds.values() if d.kind in OUTLETS}
         self._outlets = {key: OUTLETS[deed.kind](node, deed) for key, deed in targets.items()}
         self._drives = any(deed.kind == 'velocity' for deed in self._deeds.values())
-        self._wheels = Wheels(node, settings['cmd_vel'])
         self._health = publisher(node, DiagnosticArray, '/diagnostics', QoSProfile(depth=10))
         self._timer = node.create_timer(1.0, self._time_is_up)
         self._timer.cancel()

@@ -20,9 +20,9 @@ class Wheels:
         self.interval = 1 / settings['rate']
         self._node = node
         self._frame = settings['frame']
-        self._kind = Twist if settings['type'] == 'Twist' else TwistStamped
+        self.kind = Twist if settings['type'] == 'Twist' else TwistStamped
         # Only the newest is kept, so that no motion is delivered late, ahead of its zero.
-        self._publisher = publisher(node, self._kind, settings['topic'], QoSProfile(depth=1))
+        self._publisher = publisher(node, self.kind, settings['topic'], QoSProfile(depth=1))
         self._zeros_owed = 3
 
     @property
@@ -32,7 +32,7 @@ class Wheels:
 
     def why_unheard(self) -> str:
         """Explain why nothing does."""
-        return graph.why_unheard(self._node, self._publisher.topic_name, self._kind)
+        return graph.why_unheard(self._node, self._publisher.topic_name, self.kind)
 
     def drive(self, velocity: tuple[float, ...]) -> None:
         """Publish a velocity once."""
@@ -53,7 +53,7 @@ class Wheels:
     def _publish(self, velocity: tuple[float, ...]) -> None:
         x, y, z, roll, pitch, yaw = velocity
         message = Twist(linear=Vector3(x=x, y=y, z=z), angular=Vector3(x=roll, y=pitch, z=yaw))
-        if self._kind is TwistStamped:
+        if self.kind is TwistStamped:
             message = TwistStamped(twist=message)
             message.header.stamp = self._node.get_clock().now().to_msg()
             message.header.frame_id = self._frame
