@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from statistics import median
@@ -17,15 +18,32 @@ from cba_sim_driving.teacher import TaughtHighway
 WRONG = 0.05
 
 
-def from_a_lesson(task: Task, seed: int) -> list[Demonstration]:
+# Demonstrations, and the ids of those whose action is wrong.
+Labelled = tuple[list[Demonstration], set[str]]
+
+
+def lesson(task: Task, seed: int, slips: float) -> Labelled:
     """What a robot asks lies near the boundaries between actions, where slips hide best."""
-    policy = Policy(task, seed=seed)
-    robots = [(LocalPupil(policy), TaughtHighway(seed))]
-    Lesson(robots, task.action_names, TEACHERS['watchful'], Random(seed)).run(budget=500)
-    return list(policy.ledger.store.demonstrations())
+    policy, road, right = Policy(task, seed=seed), TaughtHighway(seed), {}
+    habits = replace(TEACHERS['watchful'], slips=slips)
+    pupil = LocalPupil(policy)
+    pupil.loop.on_step = lambda step: right.setdefault(step.id, road.right_action())
+    Lesson([(pupil, road)], task.action_names, habits, Random(seed)).run(budget=500)
+    rows = list(policy.ledger.store.demonstrations())
+    return rows, {row.id for row in rows if row.action != right[row.step]}
 
 
-def from_driving(task: Task, seed: int) -> list[Demonstration]:
+def spoiled(task: Task, rows: list[Demonstration], seed: int) -> Labelled:
+    """Give some of the rows another action."""
+    rng = Random(seed)
+    wrong = rng.sample(range(len(rows)), round(WRONG * len(rows)))
+    for at in wrong:
+        others = [name for name in task.action_names if name != rows[at].action]
+        rows[at] = replace(rows[at], action=rng.choice(others))
+    return rows, {rows[at].id for at in wrong}
+
+
+def driving(task: Task, seed: int) -> list[Demonstration]:
     """A thousand steps in a row, as in mode non_interactive."""
     road, rows = TaughtHighway(seed), []
     for _ in range(1000):
@@ -34,35 +52,35 @@ def from_driving(task: Task, seed: int) -> list[Demonstration]:
     return rows
 
 
-def measure(task: Task, rows: list[Demonstration], seed: int) -> tuple[int, float, float]:
-    """Spoil some labels. Return the count, and the shares flagged of those and of all."""
-    rng = Random(seed)
-    wrong = rng.sample(range(len(rows)), round(WRONG * len(rows)))
-    for at in wrong:
-        others = [name for name in task.action_names if name != rows[at].action]
-        rows[at] = replace(rows[at], action=rng.choice(others))
+CASES: dict[str, Callable[[Task, int], Labelled]] = {
+    'every step demonstrated': lambda task, seed: spoiled(task, driving(task, seed), seed),
+    # A third of the random labels are right by chance.
+    'a lesson in which the teacher slips': lambda task, seed: lesson(task, seed, 1.5 * WRONG),
+    'a lesson, spoiled afterwards': lambda task, seed: spoiled(
+        task, lesson(task, seed, 0)[0], seed
+    ),
+}
+
+
+def measure(task: Task, rows: list[Demonstration], wrong: set[str]) -> tuple[int, float, float]:
+    """Return the count, and the shares that are flagged of the wrong ones and of all."""
     policy = Policy(task)
     policy.add(rows)
     policy.refresh()
     listing = Inspector(policy.ledger.store).listing(policy.learner, flagged=True, limit=None)
     flagged = {row['id'] for row in listing['rows']}
-    return (
-        len(rows),
-        sum(rows[at].id in flagged for at in wrong) / len(wrong),
-        len(flagged) / len(rows),
-    )
+    return len(rows), len(flagged & wrong) / len(wrong), len(flagged) / len(rows)
 
 
 if __name__ == '__main__':
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--seeds', type=int, nargs='+', default=range(100, 107))
-    seeds, driving = parser.parse_args().seeds, Task.from_dict(TASK)
-    for source in (from_a_lesson, from_driving):
-        counts, found, flagged = zip(
-            *(measure(driving, source(driving, s), s) for s in seeds), strict=True
-        )
+    seeds, road_task = parser.parse_args().seeds, Task.from_dict(TASK)
+    for name, case in CASES.items():
+        results = [measure(road_task, *case(road_task, seed)) for seed in seeds]
+        counts, found, flagged = zip(*results, strict=True)
         print(
-            f'{source.__name__}: {median(counts):.0f} demonstrations; of the wrong, '
-            f'{median(found):.0%} flagged ({min(found):.0%} to {max(found):.0%}); of all, '
-            f'{median(flagged):.1%} ({min(flagged):.1%} to {max(flagged):.1%})'
+            f'{name}: {median(counts):.0f} demonstrations; of the wrong, {median(found):.0%} '
+            f'flagged ({min(found):.0%} to {max(found):.0%}); of all, {median(flagged):.1%} '
+            f'({min(flagged):.1%} to {max(flagged):.1%})'
         )

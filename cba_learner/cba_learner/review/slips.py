@@ -7,31 +7,30 @@ from sklearn.tree import ExtraTreeClassifier
 
 from cba_learner.encoding import Examples
 
-_TREES = 60
-_LARGEST_BAG = 4000
-# A demonstration is flagged when the others give its own action less than this share of votes.
-_SUPPORT = 0.3
-# An action taught fewer times than this cannot be vouched for by others, so none is flagged.
-_FEWEST = 4
+# Many examples need fewer trees to be judged as surely, and each tree then sees only a sample.
+_MOST_TREES, _FEWEST_TREES = 150, 20
+_LARGEST_BAG = 3000
+_LEAF = 3
+# A longer list than this share would not be read, so only the worst are flagged.
+_MOST_FLAGGED = 0.15
 
 
 def likely_slips(examples: Examples) -> dict[int, int]:
-    """Map the position of each likely slip to the action that its neighbours suggest.
+    """Map the position of each likely slip to the action that outvotes it.
 
-    Neighbours are those that share a leaf in trees grown without it, so irrelevant features and
-    units do not matter.
+    Its neighbours are those that share a small leaf with it, so irrelevant features and units do
+    not matter. An action that is too rare to fill a leaf is never flagged.
     """
     z, y, count = examples.z.astype(np.float32), examples.y, len(examples)
     rng = np.random.default_rng(0)
     votes = np.zeros((count, examples.actions))
-    for seed in range(_TREES if count > _FEWEST else 0):
-        order = rng.permutation(count)
-        bag, rest = np.split(order, [min(int(0.7 * count), _LARGEST_BAG)])
-        tree = ExtraTreeClassifier(max_features=min(z.shape[1], 30), random_state=seed)
-        tree.fit(z[bag], y[bag])
-        votes[rest, tree.predict(z, check_input=False)[rest]] += 1
-    own, total = votes[np.arange(count), y], votes.sum(axis=1)
-    flagged = (
-        (own < _SUPPORT * total) & (votes.argmax(axis=1) != y) & (np.bincount(y)[y] >= _FEWEST)
-    )
-    return {int(index): int(votes[index].argmax()) for index in np.flatnonzero(flagged)}
+    for seed in range(min(max(100_000 // count, _FEWEST_TREES), _MOST_TREES)):
+        bag = rng.permutation(count)[: min(count - count // 10, _LARGEST_BAG)]
+        tree = ExtraTreeClassifier(
+            min_samples_leaf=_LEAF, max_features=min(z.shape[1], 60), random_state=seed
+        ).fit(z[bag], y[bag])
+        votes[:, tree.classes_] += tree.predict_proba(z, check_input=False)
+    support = votes[np.arange(count), y] / votes.max(axis=1)
+    support[np.bincount(y)[y] <= _LEAF] = 1
+    worst = np.argsort(support, kind='stable')[: int(_MOST_FLAGGED * count)]
+    return {int(index): int(votes[index].argmax()) for index in worst if support[index] < 1}
