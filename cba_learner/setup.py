@@ -19,7 +19,6 @@ setup(
         'numpy>=1.26',
         'scikit-learn>=1.4',
         'scipy>=1.11',
-        'threadpoolctl',
     ],
     extras_require={'test': ['pytest']},
     entry_points={

@@ -9,11 +9,15 @@
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>cba_lci</exec_depend>
   <exec_depend>cba_learner</exec_depend>
+  <exec_depend>cba_robot_bridges</exec_depend>
+  <exec_depend>cba_rqt_gui</exec_depend>
+  <exec_depend>cba_sim_driving</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <test_depend>python3-jsonschema</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -30,7 +30,8 @@ def main() -> None:
     process.run(_dispatch)
 
 
-def _dispatch() -> int | None:
+def parse(words: list[str]) -> argparse.Namespace:
+    """Read a command line. The result's `run` carries it out."""
     parser = argparse.ArgumentParser(
         prog='cba', description='Teach robots by demonstration, with Confidence-Based Autonomy.'
     )
@@ -39,12 +40,17 @@ def _dispatch() -> int | None:
         sub = verbs.add_parser(
             name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
         )
-        if sys.argv[1:2] == [name]:
+        if words[:1] == [name]:
             verb = importlib.import_module(f'cba_cli.verbs.{name}')
             verb.add_arguments(sub)
-    arguments = parser.parse_args()
+            sub.set_defaults(run=verb.run)
+    return parser.parse_args(words)
+
+
+def _dispatch() -> int | None:
+    arguments = parse(sys.argv[1:])
     try:
-        status = verb.run(arguments)
+        status = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # As under `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

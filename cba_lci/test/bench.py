@@ -11,7 +11,8 @@ from cba_lci.loop import ControlLoop
 from cba_lci.records import Call
 from cba_lci.settings import Settings
 from cba_learner import Policy, Task
-from rig import PLAIN, TASK
+
+TASK = {'features': ['front'], 'actions': ['go', 'turn']}
 
 
 class Bench(Driver):
@@ -24,7 +25,9 @@ class Bench(Driver):
         self.actions, self.halts = [], 0
         self.wire, self.calls = deque(), deque()
         self.task = Task.from_dict(task)
-        self.policy = Policy(self.task, **PLAIN)
+        self.policy = Policy(
+            self.task, {'type': 'knn', 'k': 1}, {'type': 'fixed', 'threshold': 0.5}
+        )
         for example, action in taught:
             self.policy.teach(example, action)
         self._port = LocalPolicy(self.policy)
