@@ -6,6 +6,7 @@
   <maintainer email="cba@example.org">The CBA project</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>cba_bringup</exec_depend>
   <exec_depend>cba_lci</exec_depend>
   <exec_depend>cba_learner</exec_depend>
   <exec_depend>action_msgs</exec_depend>
@@ -14,6 +15,7 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

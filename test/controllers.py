@@ -36,7 +36,7 @@ class BasicController:
         self.world, self.rate, self.streams, self.duration = world, rate, streams, duration
         self.state = world(None)
         self.acts, self.stops = [], 0
-        self.running = None
+        self.running = self.done_at = None
         self._server = socket.create_server(('127.0.0.1', port))
         self.port = self._server.getsockname()[1]
         self._open = True
@@ -62,6 +62,7 @@ class BasicController:
             if self.running and now >= end_at:
                 done, self.running = self.running, None
                 self.state, sense_at = self.world(done['action']), now
+                self.done_at = now
                 stream.sendall(line(type='done', id=done['id'], ok=True))
             if now >= sense_at:
                 sense_at = now + 1 / self.rate

@@ -19,7 +19,7 @@ from bridge_bench import configure
 from cba_learner import plugins
 from cba_learner.errors import InputError
 from cba_robot_bridges.stack.interfaces import type_name
-from rig import cba, eventually
+from rig import PATIENCE, cba, eventually
 from ros_stack import Stack, scan
 
 ROOT = Path(__file__).parent.parent
@@ -121,6 +121,20 @@ def test_gymnasium_steps_once_for_each_action_and_publishes_frames_and_returns(r
     assert list(bridge.state().values()) == twin.reset()[0].tolist()
 
 
+def test_a_direct_gymnasium_robot_runs_episodes_alone(rig):
+    pytest.importorskip('gymnasium', reason='the optional gymnasium is not installed')
+    stack = rig.enter_context(Stack())
+    returns = stack.record('episode_return', Float64)
+    bridge = {'type': 'gymnasium', 'env': 'CartPole-v1', 'rate': 0}
+    robot = {'name': stack.name, 'bridge': bridge, 'direct': True, 'when_unfamiliar': 'act'}
+    rig.write(robot, task=POLE)
+    with rig.config.robot(stack.name).policy.open() as policy:
+        policy.teach([0, 0, 0, 0], 'left')
+    rig.up('autonomous')
+    eventually(lambda: len(returns) > 3)
+    assert rig.teacher(stack.name).stop(PATIENCE)
+
+
 @pytest.mark.parametrize(
     ('env', 'complaint'),
     [
@@ -139,7 +153,7 @@ def test_an_environment_that_does_not_fit_is_refused(bench, env, complaint):
 @pytest.mark.parametrize(
     ('library', 'script', 'arguments', 'result'),
     [
-        ('irsim', 'teach_turtlebot.py', ['--budget=10', '--steps=0'], {'demonstrations': 10}),
+        ('irsim', 'teach_turtlebot.py', ['--budget=10', '--steps=0'], {'collided': False}),
         ('Box2D', 'teach_lander.py', ['--budget=20', '--episodes=1'], {'episodes': 1}),
     ],
 )

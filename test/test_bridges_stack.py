@@ -167,6 +167,17 @@ def test_the_next_state_is_from_after_the_action(stack, bridged):
     assert bridge.state() == {'front': 1.0}
 
 
+def test_a_fast_topic_does_not_pass_a_slow_one_off_as_new(stack, bridged):
+    scans = []
+    stack.stream('fast', Float64(), rate=100)
+    publisher = stack.node.create_publisher(LaserScan, 'scan', 1)
+    stack.node.create_timer(0.15, lambda: (scans.append(0), publisher.publish(scan(2.0))))
+    level = {'topic': 'fast', 'type': 'std_msgs/Float64', 'field': 'data'}
+    bridge = bridged(FRONT | {'level': level}, WAIT)
+    eventually(lambda: bridge.report.reading > 8)
+    assert len(scans) >= 7
+
+
 def test_zero_velocity_follows_a_stop_and_a_stale_sensor(stack, bridged):
     stack.stream('scan', scan(2.0))
     speeds = stack.base()

@@ -1,6 +1,7 @@
 """TCP controllers and URBI servers, on real sockets."""
 
 import shutil
+import signal
 import socket
 import statistics
 import subprocess
@@ -130,16 +131,17 @@ def test_a_direct_robot_needs_no_lci_and_keeps_its_holds_and_its_stop(rig):
 
 
 def test_a_round_trip_has_no_floor_from_nagles_algorithm(rig, bench):
-    # The delay is the kernel's timer of 40 ms for each step, so the fastest step would show it.
+    # The floor would be the kernel's timer of 40 ms, so even the fastest steps would show it.
     controller = rig.enter_context(BasicController(rate=2))
     bridge = bench(LONG, {'type': 'tcp', 'port': controller.port, **PATIENT})
     gaps = []
     for _ in range(40):
         bridge.act('forward')
-        command = bridge.outcome() and bridge.report.command
+        bridge.outcome()
         bridge.state()
-        done, *later = [r for r in bridge.reports if (r.command, r.result) == (command, 'ok')]
-        gaps.append(next(r for r in [done, *later] if r.features).clock - done.clock)
+        command = bridge.report.command
+        sensed = next(r for r in bridge.reports if r.command == command and r.features)
+        gaps.append(sensed.clock - controller.done_at)
     assert statistics.quantiles(gaps[20:])[0] < 0.03
 
 
@@ -260,6 +262,11 @@ def test_a_listening_bridge_admits_one_controller_with_the_token(rig, bench):
     eventually(lambda: robot.of('act'))
     assert 'token' not in robot.of('hello')[0]
 
+    robot.__exit__()
+    restarted = connect(line(type='hello', token='sésame'))
+    eventually(lambda: restarted.of('stop'))
+    assert restarted.of('act') == []
+
 
 def test_listening_beyond_loopback_needs_a_token(tmp_path):
     with pytest.raises(InputError, match="needs a 'token'"):
@@ -289,6 +296,9 @@ def test_the_example_controller_passes_the_probe_and_has_a_watchdog(rig, example
     wire.send(type='act', id=1, action='turn_left', timeout=100)
     eventually(lambda: wire.ended)
     assert process.poll() is None
+    process.send_signal(signal.SIGINT)
+    printed = process.communicate()[0].decode().splitlines()
+    assert printed[printed.index('motors -1 1') + 1] == 'motors 0 0'
 
 
 def test_the_probe_says_what_is_wrong_and_moves_nothing(rig):

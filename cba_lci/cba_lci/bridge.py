@@ -105,14 +105,20 @@ class Bridge:
         message: str = '',
         then: Mapping[str, Any] | None = None,
         paused: bool = False,
+        state_follows: bool = False,
     ) -> None:
-        """End the running action. `then` is the state after it, if that is already known."""
+        """End the running action. `then` is the state after it, if that is already known.
+
+        With `state_follows`, the end is reported with the next state, or else at the next tick.
+        """
         if self._result == 'running':
             self._result, self._message = 'ok' if ok else 'failed', message
-            if then is None:
-                self._report()
-            else:
+            if then is not None:
                 self.sense(then, paused)
+            elif state_follows:
+                self._unsent = True
+            else:
+                self._report()
 
     def halted(self) -> None:
         """Confirm that the robot stands still."""

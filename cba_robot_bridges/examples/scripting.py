@@ -16,9 +16,12 @@ from cba_bringup.config import Config
 from cba_bringup.plan import plan
 from cba_bringup.supervisor import Supervisor
 from cba_lci import Refused, Teacher
+from cba_lci.records import Step
+from cba_lci.ros.conversions import step_from
 from cba_learner.errors import NoReply
 from cba_learner.ros.network import confine
 from cba_learner.ros.runtime import client_runtime
+from cba_msgs import msg
 
 Rule = Callable[[Mapping[str, Any]], str]
 
@@ -49,17 +52,27 @@ def watch(kind: type, topic: str, callback: Callable[[Any], object]) -> None:
     runtime.call(lambda: node.create_subscription(kind, topic, callback, QoSProfile(depth=100)))
 
 
-def teach(teacher: Teacher, rule: Rule, budget: int, steps: int) -> None:
-    """Answer requests, and correct nothing, until a number of answers or of steps is reached."""
+def steps_of(teacher: Teacher) -> list[Step]:
+    """Return a list to which each step of the robot is added from now on."""
+    steps, task = list[Step](), teacher.task
+    watch(msg.Step, f'/{teacher.robot}/steps', lambda m: steps.append(step_from(m, task)))
+    return steps
+
+
+def teach(teacher: Teacher, rule: Rule, budget: int, steps: int, corrects: bool) -> None:
+    """Answer requests, and perhaps correct mistakes, up to a number of demonstrations or steps."""
+    unseen = steps_of(teacher) if corrects else []
     teacher.set_mode('cba')
     while teacher.status.policy.demonstrations < budget and teacher.status.steps < steps:
-        wait(teacher, lambda: teacher.status.request or teacher.status.steps >= steps)
-        if request := teacher.status.request:
-            with suppress(Refused):  # It may have been withdrawn meanwhile.
+        wait(teacher, lambda: teacher.status.request or unseen or teacher.status.steps >= steps)
+        with suppress(Refused):  # A request may have been withdrawn meanwhile.
+            if request := teacher.status.request:
                 teacher.demonstrate(rule(request.state), request)
+            elif unseen and (step := unseen.pop(0)).autonomous and step.action != rule(step.state):
+                teacher.correct(rule(step.state), step.id)
     teacher.stop()
     taught = teacher.status
-    print(f'{taught.policy.demonstrations} answers in {taught.steps} steps', file=sys.stderr)
+    print(f'{taught.policy.demonstrations} demonstrations in {taught.steps} steps', file=sys.stderr)
 
 
 def wait(teacher: Teacher, condition: Callable[[], object]) -> None:

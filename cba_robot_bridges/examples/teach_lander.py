@@ -31,7 +31,7 @@ def main() -> None:
         def rule(state: Mapping[str, Any]) -> str:
             return task.action_names[heuristic(env, [state[name] for name in task.feature_names])]
 
-        teach(teacher, rule, arguments.budget, steps=10_000)
+        teach(teacher, rule, arguments.budget, steps=10_000, corrects=False)
         watch(Float64, '/lander/episode_return', lambda message: returns.append(message.data))
         teacher.set_mode('autonomous')
         wait(teacher, lambda: len(returns) > arguments.episodes)

@@ -11,6 +11,7 @@ from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
+from cba_learner.errors import InputError
 from cba_learner.ros.endpoints import LATCHED
 from cba_robot_bridges.ros import graph
 from cba_robot_bridges.stack.senses import Senses
@@ -53,4 +54,8 @@ class Sensors:
         )
 
     def _decode(self, topic: str, data: bytes) -> Any:
-        return deserialize_message(data, self.senses.kinds[topic])
+        try:
+            return deserialize_message(data, self.senses.kinds[topic])
+        except RuntimeError:
+            cause = 'is its publisher built with another definition of the type?'
+            raise InputError(f'{self.names[topic]} cannot be decoded; {cause}') from None

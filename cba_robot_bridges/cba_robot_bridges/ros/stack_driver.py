@@ -14,7 +14,6 @@ from rclpy.qos import QoSProfile
 
 from cba_lci.bridge import SHORTEST_INTERVAL, Driver
 from cba_lci.bridge_type import Host
-from cba_lci.wire import HEARTBEAT
 from cba_learner.errors import InputError
 from cba_learner.ros.endpoints import publisher
 from cba_robot_bridges.ros import graph
@@ -26,9 +25,11 @@ from cba_robot_bridges.stack.deeds import Deed, deeds
 from cba_robot_bridges.stack.senses import Silent
 from cba_robot_bridges.stack.sources import sources
 
-# Seconds for which an action waits for whoever it sends to, and between reports of health.
+# Seconds: for which an action waits for whoever it sends to, between reports of health, and after
+# which a state is passed on although some topic has nothing new.
 _DISCOVERY = 1.0
 _HEALTH_INTERVAL = 1.0
+_REPEAT_INTERVAL = 0.5
 
 
 @dataclass(eq=False)
@@ -62,7 +63,7 @@ class StackDriver(Driver):
         self._simulated = node.get_parameter('use_sim_time').value
         self._run: _Run | None = None
         self._stopping = False
-        self._ended = self._sensed = self._checked = -math.inf
+        self._ended = self._looked = self._sensed = self._checked = -math.inf
         self._explanations: dict[str, str] = {}
 
     def act(self, action: str, timeout: float) -> None:
@@ -90,8 +91,7 @@ class StackDriver(Driver):
         for outlet in self._outlets.values():
             outlet.tick()
         self._confirm_stop()
-        if now - self._sensed >= HEARTBEAT / 2:
-            self._look()
+        self._look()
         if now - self._checked >= _HEALTH_INTERVAL:
             self._checked = now
             self._explanations.clear()
@@ -100,25 +100,30 @@ class StackDriver(Driver):
 
     def _on_message(self) -> None:
         now = time.monotonic()
-        due = self._sensed <= self._ended or now - self._sensed >= SHORTEST_INTERVAL
-        if due and not self.bridge.busy and self._sensors.senses.renewed(self._ended, now):
+        rested = self._looked <= self._ended or now - self._looked >= SHORTEST_INTERVAL
+        if rested and self._has_news(now):
             self._look()
+
+    def _has_news(self, now: float) -> bool:
+        """Whether a state is due. It waits for all topics, as repeats would hide their noise."""
+        repeat = now - self._sensed >= _REPEAT_INTERVAL or self.bridge.problem
+        since = self._ended if repeat else max(self._ended, self._sensed)
+        return not self.bridge.busy and self._sensors.senses.renewed(since, now)
 
     def _look(self) -> bool:
         """Pass on the state, or else say what is wrong and stop. Return whether all is well."""
-        now, senses = time.monotonic(), self._sensors.senses
+        now = self._looked = time.monotonic()
         try:
-            state, problem = senses.state(now), self._obstacle()
+            state, problem = self._sensors.senses.state(now), self._obstacle()
         except Silent as silent:
             why = self._explain(silent.topic, partial(self._sensors.why_silent, silent.topic))
             problem = f'{silent}: {why}'
         except InputError as error:
             problem = str(error)
         if problem:
-            self._sensed = now
             self.bridge.trouble(problem)
             self.bridge.abort(problem)
-        elif not self.bridge.busy and senses.renewed(self._ended, now):
+        elif self._has_news(now):
             self._sensed = now
             self.bridge.sense(state)
         return not problem

@@ -20,6 +20,8 @@ IN_FLIGHT = 0.3
 # So many later states show that a controller keeps streaming through the running action.
 _STREAMING = 3
 _COMPLAINT_INTERVAL = 1.0
+# Seconds for which a new connection waits for the old one to close, as when a robot restarts.
+_HANDOVER = 1.0
 
 
 @dataclass
@@ -92,8 +94,8 @@ class TcpDriver(Driver):
     def tick(self) -> None:
         now = self._clock()
         for peer in list(self._peers.values()):
-            if peer is not self._robot and now - peer.heard > self._silence:
-                self._refuse(peer, 'it sent no token')
+            if peer is not self._robot and peer.connection in self._peers:
+                self._consider(peer)
         if robot := self._robot:
             robot.dialect.tick(now)
             quiet, why = now - self._due(robot), f'silent for over {self._silence:g} s'
@@ -110,8 +112,7 @@ class TcpDriver(Driver):
     def opened(self, connection: Connection) -> None:
         peer = _Peer(connection, self._dialect(connection.send), self._clock())
         self._peers[connection] = peer
-        if peer.dialect.admitted:
-            self._adopt(peer)
+        self._consider(peer)
 
     def received(self, connection: Connection, data: bytes) -> None:
         if (peer := self._peers.get(connection)) is None:
@@ -124,8 +125,8 @@ class TcpDriver(Driver):
             if isinstance(event, Sensed) and events and isinstance(events[-1], Sensed):
                 events.pop()  # Only the newest counts.
             events.append(event)
-        if peer.dialect.admitted and peer is not self._robot:
-            self._adopt(peer)
+        if peer is not self._robot:
+            self._consider(peer)
         if peer is self._robot:
             peer.heard, self._silent = self._clock(), False
             self._follow(events)
@@ -140,14 +141,22 @@ class TcpDriver(Driver):
         if self._robot is None:
             self.bridge.trouble(why, connected=False)
 
-    def _adopt(self, peer: _Peer) -> None:
-        if self._robot and not self._silent:
+    def _consider(self, peer: _Peer) -> None:
+        """Make a newcomer the robot, let it wait, or turn it away."""
+        waited = self._clock() - peer.heard
+        if not peer.dialect.admitted:
+            if waited > self._silence:
+                self._refuse(peer, 'it sent no token')
+        elif self._robot is None or self._silent:
+            self._adopt(peer)
+        elif waited > _HANDOVER:
             self._refuse(peer, 'another controller is connected')
-            return
+
+    def _adopt(self, peer: _Peer) -> None:
         if self._robot:
             self._robot.connection.end('it was replaced')
             del self._peers[self._robot.connection]
-        self._robot, self._silent = peer, False
+        self._robot, self._silent, peer.heard = peer, False, self._clock()
         peer.dialect.greet()
         self.halt()
         self.bridge.trouble(f'the robot at {peer.connection.peer} has sent no state yet')
@@ -186,7 +195,7 @@ class TcpDriver(Driver):
                 case Done(number, ok, message) if self._motion and number == self._motion.number:
                     self._motion = None
                     if self._stop_sent is None:
-                        self.bridge.finish(ok, message or ('' if ok else 'the robot says so'))
+                        self.bridge.finish(ok, message, state_follows=True)
                     else:
                         self._confirm()
                 case Stopped() if self._stop_sent is not None:

@@ -61,9 +61,10 @@ class JsonLines(Dialect):
             case 'done':
                 return _done(message)
             case 'stopped':
-                self.confirms = True
                 self._unanswered_stops = max(self._unanswered_stops - 1, 0)
-                return None if self._unanswered_stops else Stopped()
+                if not self._unanswered_stops:
+                    self.confirms = True
+                    return Stopped()
             case 'pong':
                 self.beats = True
             case 'fault':

@@ -68,7 +68,7 @@ class Owner(Protocol):
 
 
 class Transport:
-    """Hands each connection's bytes to an owner, and reads on only when it has taken them."""
+    """Hands each connection's bytes to an owner, and stays at most two reads ahead of it."""
 
     def __init__(self, address: Address, post: Post) -> None:
         self.address = address
@@ -133,12 +133,13 @@ class Transport:
         try:
             stream.settimeout(None)
             stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._tell(self._owner.opened, connection)
+            taken = self._hand(self._owner.opened, connection)
             while not self._closing.is_set() and (data := stream.recv(_READ_SIZE)):
                 # A peer that uses Nagle's algorithm holds its next line until this is acknowledged.
                 if hasattr(socket, 'TCP_QUICKACK'):
                     stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-                self._tell(self._owner.received, connection, data)
+                before, taken = taken, self._hand(self._owner.received, connection, data)
+                self._await(before)
             connection.end('it hung up')
         except OSError as error:
             connection.end(_cause(error))
@@ -147,11 +148,16 @@ class Transport:
 
     def _tell(self, method: Callable[..., None], *arguments: object) -> None:
         """Call the owner in its own thread, and wait until it has returned."""
-        taken = threading.Lock()
-        taken.acquire()
+        self._await(self._hand(method, *arguments))
+
+    def _hand(self, method: Callable[..., None], *arguments: object) -> threading.Event:
+        taken = threading.Event()
         if not self._closing.is_set():
-            self._post(partial(self._deliver, partial(method, *arguments), taken.release))
-        while not (self._closing.is_set() or taken.acquire(timeout=1.0)):
+            self._post(partial(self._deliver, partial(method, *arguments), taken.set))
+        return taken
+
+    def _await(self, taken: threading.Event) -> None:
+        while not (self._closing.is_set() or taken.wait(1.0)):
             pass
 
     def _deliver(self, call: Callable[[], None], then: Callable[[], None]) -> None:
