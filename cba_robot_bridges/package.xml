@@ -6,7 +6,6 @@
   <maintainer email="cba@example.org">The CBA project</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>cba_bringup</exec_depend>
   <exec_depend>cba_lci</exec_depend>
   <exec_depend>cba_learner</exec_depend>
   <exec_depend>action_msgs</exec_depend>
