@@ -7,8 +7,10 @@ import subprocess
 
 import psutil
 import pytest
+from ament_index_python import get_package_prefix
 
 from cba_lci import Teacher
+from cba_learner.ros.runtime import client_runtime
 from cba_sim_driving.highway import TASK
 from rig import PATIENCE, eventually, unique
 
@@ -45,8 +47,14 @@ def test_a_launch_file_runs_a_car_and_restarts_a_dead_node(rig, file):
 
 
 @needs('rqt_gui')
-def test_rqt_finds_the_plugin():
-    listed = subprocess.check_output(
-        ['rqt', '--force-discover', '--list-plugins'], text=True, timeout=60
-    )
-    assert 'cba_rqt_gui.plugin.TeachingPlugin' in listed
+def test_rqt_loads_the_plugin_despite_a_stale_cache(rig):
+    ours = get_package_prefix('cba_rqt_gui')
+    others = [path for path in os.environ['AMENT_PREFIX_PATH'].split(':') if path != ours]
+    before = os.environ | {'AMENT_PREFIX_PATH': ':'.join(others)}
+    assert 'cba' not in subprocess.check_output(['rqt', '--list-plugins'], env=before, text=True)
+
+    name = unique('car')
+    rig.write({'name': name, 'bridge': {'type': 'driving'}}, task=TASK)
+    rig.up()
+    start(rig, 'cba', 'teach', '--rqt')
+    eventually(lambda: client_runtime()[1].count_subscribers(f'/{name}/status'))

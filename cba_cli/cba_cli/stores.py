@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from cba_bringup.config import PolicyConfig
-from cba_learner.errors import CbaError, NoReply
+from cba_learner.errors import CbaError, InputError, NoReply
 from cba_learner.ledger import Ledger
 from cba_learner.port import Done, LedgerPort, StorePort
 from cba_learner.records import Receipt
@@ -14,9 +14,12 @@ from cba_learner.store import Store, StoreBusy
 
 Change = Callable[[StorePort, Done[Receipt]], None]
 
+# An import is one message, so that it is all or nothing, and the node decides nothing as it reads.
+_MOST_VALUES_SENT = 500_000
 
-def change(policy: PolicyConfig, start: Change) -> Receipt:
-    """Make one change, and return its receipt once it is on disk."""
+
+def change(policy: PolicyConfig, start: Change, values: int = 0) -> Receipt:
+    """Make one change that adds so many feature values, and return its receipt once it is on disk."""
     future: Future[Receipt | CbaError] = Future()
     try:
         with Store(policy.log, create=True) as store:
@@ -24,6 +27,10 @@ def change(policy: PolicyConfig, start: Change) -> Receipt:
             ledger.begin({'classifier': policy.classifier, 'ask': policy.ask}, policy.seed)
             start(LedgerPort(ledger), future.set_result)
     except StoreBusy as busy:
+        if values > _MOST_VALUES_SENT:
+            limit = f'a running node takes at most {_MOST_VALUES_SENT:,} values at once'
+            raise InputError(f'{busy}, and {limit}; stop it for this import') from None
+
         from cba_learner.ros.policy_client import RemotePolicy
         from cba_learner.ros.runtime import client_runtime
 

@@ -69,6 +69,7 @@ class Ledger:
 
     def load(self) -> None:
         """Catch up with the store, or refuse one that cannot serve the task."""
+        self.store.verify()
         changes.review(self.store, self.task)
         if not self.store.blank and self.store.version() != self.snapshot.version:
             self._reload()

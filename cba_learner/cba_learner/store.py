@@ -102,6 +102,12 @@ class Store:
             with self._access():
                 self._db.executescript(_TABLES)
 
+    def verify(self) -> None:
+        """Read the whole file, and report it if it is damaged."""
+        [(verdict,)] = self._rows('PRAGMA quick_check(1)')
+        if verdict != 'ok':
+            raise StoreError(f'{self.path}: the store is damaged ({" ".join(verdict.split())})')
+
     def close(self) -> None:
         """Close the file, and let another writer have it."""
         with self._mutex:
@@ -133,7 +139,8 @@ class Store:
 
     def tasks(self) -> dict[int, Task]:
         """Return the tasks that have demonstrations, by number."""
-        rows = self._rows('SELECT * FROM tasks WHERE number IN (SELECT task FROM demonstrations)')
+        used = 'EXISTS (SELECT 1 FROM demonstrations WHERE task = tasks.number)'
+        rows = self._rows(f'SELECT * FROM tasks WHERE {used}')
         return {number: Task(self._parse(definition)) for number, definition in rows}
 
     def version(self) -> int:
@@ -278,9 +285,6 @@ class Store:
         [(found,)] = self._rows('PRAGMA user_version')
         if found > FORMAT:
             raise StoreError(f'{self.path}: a newer release wrote this store, in format {found}')
-        [(verdict,)] = self._rows('PRAGMA quick_check(1)')
-        if verdict != 'ok':
-            raise StoreError(f'{self.path}: the store is damaged ({" ".join(verdict.split())})')
 
     def _parse(self, text: str) -> Any:
         try:

@@ -16,7 +16,8 @@ from cba_rqt_gui.timeline import Moment, Timeline
 if TYPE_CHECKING:
     from cba_lci import Fleet, Teacher
 
-# After a robot has come up by itself, input within a person's reaction time was not meant for it.
+# A person's reaction time, in seconds. Input this soon after a robot has come up by itself, or a
+# request has ended unanswered, was meant for what was on screen before.
 GUARD = 0.35
 DRIVEN = ('manual', 'non_interactive')
 
@@ -51,7 +52,7 @@ class Session:
         self._pending: list[
             tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]
         ] = []
-        self._ranked_at = self._guarded_until = self._shown_at = -1.0
+        self._ranked_at = self._guarded_until = self._shown_at = self._lost_at = -1.0
         self._answered = 0
         self._pinned = self._move_on = False
         self._taught: list[Teacher] = []
@@ -89,6 +90,12 @@ class Session:
             before, self.status = self.status, self.focus.status
             if (before.step, before.phase) != (self.status.step, self.status.phase):
                 self._shown_at = self._clock()
+            if (
+                before.request
+                and before.mode == 'cba'
+                and before.step not in (self.status.step, self._answered)
+            ):
+                self._lost_at = self._clock()
             self.timeline.update()
             if self.selected is None:  # The list stands still while a step is being corrected.
                 self.moments = list(self.timeline.moments)
@@ -122,6 +129,8 @@ class Session:
         elif self.selected:
             self._correct(self.focus, self.selected, action)
             return True
+        elif self.status.mode == 'cba' and self._clock() < self._lost_at + GUARD:
+            self.say('Ignored: that request had just ended.', failed=True)
         elif request := self.request:
             self._demonstrate(self.focus, request, action)
             return True

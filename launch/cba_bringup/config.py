@@ -19,6 +19,8 @@ from cba_learner.text import Names, fold
 
 # The keys of a robot that describe its policy, on which robots that share one must agree.
 _POLICY_KEYS = ('log', 'classifier', 'ask', 'seed')
+# A larger store than this, in bytes, is checked for damage only by its writer.
+_QUICKLY_READ = 100 << 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class PolicyConfig:
         if not self.log.exists():
             return []
         with Store(self.log) as store:
+            if self.log.stat().st_size <= _QUICKLY_READ:
+                store.verify()
             return changes.review(store, self.task)
 
 

@@ -82,7 +82,8 @@ def _import(robot: RobotConfig, arguments: argparse.Namespace) -> None:
     else:
         found = table.read(source, robot.task)
     rows = [replace(row, kind='imported', robot=robot.name, teacher='import') for row in found]
-    receipt = change(robot.policy, lambda port, done: port.teach(rows, done))
+    values = len(rows) * len(robot.task.features)
+    receipt = change(robot.policy, lambda port, done: port.teach(rows, done), values)
     print(f'{receipt.message.capitalize()}; {receipt.demonstrations} in force.')
 
 
