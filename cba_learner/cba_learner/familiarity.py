@@ -7,7 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cba_learner.encoding import Examples, Floats
+from cba_learner.encoding import TINY, Examples, Floats
+
+_GROSS = 10.0
 
 
 class Familiarity:
@@ -34,6 +36,8 @@ class Familiarity:
         reach[encoding.jumps | (encoding.kinds == 'circle')] = np.inf
         reach[np.isin(encoding.features, list(encoding.incomplete))] = np.inf
         self._low, self._high = low - reach, high + reach
+        self._bounds = low, high
+        self._per_size = np.where(encoding.kinds == 'flag', _GROSS, 1 / np.maximum(size, TINY))
 
     def nearest(self, x: Floats) -> tuple[int, float]:
         """Return the position of the example nearest to an encoded state, and its distance."""
@@ -46,6 +50,16 @@ class Familiarity:
         """Whether an encoded state has a category that was never taught, or a measurement that
         lies beyond the taught range by more than twice its width."""
         return bool(np.count_nonzero(x < self._low) or np.count_nonzero(x > self._high))
+
+    def stray(self, x: Floats) -> float:
+        """Say from 0 to 1 how far an encoded state lies beyond the taught ranges.
+
+        It is the mean over columns, each in units of its values' size and counting for at most 1.
+        A category that was never taught, or one value of another magnitude, makes it 1.
+        """
+        low, high = self._bounds
+        beyond = np.fmax(np.maximum(low - x, x - high) * self._per_size, 0)
+        return 1.0 if beyond.max() >= _GROSS else float(np.minimum(beyond, 1).mean())
 
     @cached_property
     def spacing(self) -> float:

@@ -21,16 +21,18 @@ _WINDOW, _FEWEST_STEPS = 300, 20
 _POOL, _SAMPLE, _RENEWAL = 2000, 300, 500
 # The mistakes expected since the last demonstration, at which it asks in the top tenth of states.
 _PATIENCE = 3.0
+# The share of states that it asks about with no debt at all.
 _LEAST_SHARE = 0.01
-_CURIOSITY = 0.1
-_REACH = 1.0
-_FLOOR = 2.0
+# What is left of a state's worth when the classifier is sure, and when it has been taught before.
+_CURIOSITY, _REPEAT = 0.1, 0.02
 # Steps between spot checks: while all is as expected, and after a surprise.
 _CALM_CHECKS, _ALERT_CHECKS = 1500, 10
 # Log odds that the world has changed, at which it checks more often, and learns again.
 _ALERT, _CHANGED = 1.0, 6.0
 # Spot checks before it gives up on an error above the tolerated one, to find out how large that is.
 _AUDIT = 15
+# For so many steps after one of the first answers, it does not ask about slightly new values.
+_RESPITE, _FIRST_DEMONSTRATIONS, _SLIGHT = 15, 50, 0.15
 _OPEN_REQUESTS = 256
 
 _ADVICE = (
@@ -53,6 +55,7 @@ class AutoRule(Rule):
         self._tolerated = tolerated_error
         self._patience = _PATIENCE * math.sqrt(tolerated_error / 0.02)
         self._steps = self._quiet = self._renew_at = self._renewed_size = self._relearning = 0
+        self._answered_at = -_RESPITE
         self._debt = self._alarm = self._corrections = 0.0
         self._worths, self._distances = np.zeros((2, _WINDOW))
         self._reach, self._content, self._audit = math.inf, False, 0
@@ -81,7 +84,8 @@ class AutoRule(Rule):
         if self._steps >= self._renew_at or count >= 1.05 * self._renewed_size:
             self._renew(evidence.model)
         self._quiet += 1
-        self._debt += 1 - evidence.probability + _FLOOR / (count + 2) if self.learning else 0
+        # The second term stands for mistakes that so few demonstrations give no inkling of.
+        self._debt += 1 - evidence.probability + 2 / (count + 2) if self.learning else 0
         self._corrections = max(self._corrections - self._outlook.error - self._tolerated, 0)
         reason = self._reason(evidence)
         alert = self._alarm > _ALERT or (self._audit > 0 and self._outlook.error > self._tolerated)
@@ -101,7 +105,8 @@ class AutoRule(Rule):
 
     def learn(self, evidence: Evidence, action: int, kind: str) -> None:
         self._debt = 0.0
-        self._asked.pop(evidence.x.tobytes(), None)
+        if self._asked.pop(evidence.x.tobytes(), None):
+            self._answered_at = self._steps
         if self.learning:
             self._relearning = max(self._relearning - 1, 0)
             self._alarm, self._audit = 0.0, _AUDIT
@@ -131,9 +136,19 @@ class AutoRule(Rule):
 
     def _reason(self, evidence: Evidence) -> str:
         reason = super().judge(evidence)
+        if reason == 'unfamiliar' and self._just_shown(evidence):
+            reason = 'uncertain' if self.uncertain(evidence) else ''
         if reason == 'uncertain' and evidence.probability > 0.8:
             return 'unfamiliar' if len(evidence.model.examples.taught) > 1 else 'untaught'
         return reason
+
+    def _just_shown(self, evidence: Evidence) -> bool:
+        """Whether a state is unfamiliar only since the first demonstrations span so little."""
+        return (
+            self._steps < self._answered_at + _RESPITE
+            and len(evidence.model.examples) < _FIRST_DEMONSTRATIONS
+            and evidence.model.familiarity.stray(evidence.x) < _SLIGHT
+        )
 
     def _renew(self, model: Model) -> None:
         self._renew_at = self._steps + min(_RENEWAL, max(4 * self._steps, _FEWEST_STEPS))
@@ -152,4 +167,4 @@ class AutoRule(Rule):
 
 def _worth(evidence: Evidence) -> float:
     """How much an answer would teach: more the closer the call, and the newer the state."""
-    return (1 - evidence.margin + _CURIOSITY) * (evidence.distance + 0.02) ** _REACH
+    return (1 - evidence.margin + _CURIOSITY) * (evidence.distance + _REPEAT)

@@ -14,6 +14,7 @@ from cba_learner.rules.track import Track
 _FEWEST = 60
 # An action with fewer demonstrations may well be wanted in states that no model suspects.
 _SCARCE = 4
+# The surprises allowed for among all demonstrations: without such an action, and with one.
 _UNSEEN = 0.5, 2.5
 # Doubling the demonstrations costs ever more: beyond so many, progress is discounted, to a limit.
 _CHEAP, _DISCOUNT = 140, 2.5

@@ -31,6 +31,7 @@ _CULLED = 2
 # Each is a leaf's Dirichlet concentration, and the power of a split's prior chance.
 _SEARCH = 0.1, 0.5
 _SMOOTHING = 0.3, 0.35
+# So many nodes are tested at once for a single state.
 _UPPER_NODES = 3000
 # How many examples a parent's shares count for in its child's.
 _INHERITED = 0.5
