@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from skactiveml import stream
 from skactiveml.base import SkactivemlClassifier
+from skactiveml.classifier import ParzenWindowClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree._criterion import Gini
@@ -114,12 +115,17 @@ class _Scored(SkactivemlClassifier):
     """Hands a strategy the probabilities that the policy has already worked out."""
 
     shares: Floats
+    window: Any
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> _Scored:
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         return self.shares
+
+    def predict_freq(self, X: Any) -> Floats:
+        """What StreamProbabilisticAL(metric='rbf') works out, without a refit at every step."""
+        return self.window.predict_freq(X).sum(axis=1, keepdims=True) * self.shares
 
 
 class Strategy(Rule):
@@ -128,6 +134,7 @@ class Strategy(Rule):
     def __init__(self, strategy: Any) -> None:
         super().__init__(unfamiliar=False)
         self._strategy, self._scored = strategy, _Scored()
+        self._windowed: Examples | None = None
 
     def uncertain(self, evidence: Evidence) -> bool:
         return False
@@ -140,7 +147,10 @@ class Strategy(Rule):
         if isinstance(strategy, stream.StreamRandomSampling):
             given = {}
         if probabilistic := isinstance(strategy, stream.StreamProbabilisticAL):
-            given |= {'X': examples.z, 'y': examples.y}
+            if examples is not self._windowed:
+                self._windowed = examples
+                window = ParzenWindowClassifier(metric_dict={'gamma': 'mean'})
+                self._scored.window = window.fit(examples.z, examples.y)
         asked, utilities = strategy.query(state, return_utilities=True, **given)
         more = {'budget_manager_param_dict': {'utilities': utilities}} if probabilistic else {}
         strategy.update(state, asked, **more)
@@ -157,7 +167,7 @@ STRATEGIES = {
     'variable': stream.VariableUncertainty,
     'split': stream.Split,
     'random_variable': stream.RandomVariableUncertainty,
-    'probabilistic': lambda **given: stream.StreamProbabilisticAL(metric='rbf', **given),
+    'probabilistic': stream.StreamProbabilisticAL,
     'random': stream.StreamRandomSampling,
 }
 

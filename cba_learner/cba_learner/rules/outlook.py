@@ -17,7 +17,7 @@ _SCARCE = 4
 # The surprises allowed for among all demonstrations: without such an action, and with one.
 _UNSEEN = 0.5, 2.5
 # Doubling the demonstrations costs ever more: beyond so many, progress is discounted, to a limit.
-_CHEAP, _DISCOUNT = 140, 2.5
+_CHEAP, _DISCOUNT = 140, 3
 
 
 @dataclass(frozen=True)
