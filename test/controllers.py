@@ -141,10 +141,11 @@ class UrbiServer:
         self.reply(tag, payload)
 
     def _serve(self):
-        with suppress(OSError), self._server.accept()[0] as self._stream:
-            self._stream.sendall(self.GREETING)
-            for text in self._stream.makefile():
-                self._obey(text.strip())
+        while self._server.fileno() >= 0:
+            with suppress(OSError), self._server.accept()[0] as self._stream:
+                self._stream.sendall(self.GREETING)
+                for text in self._stream.makefile():
+                    self._obey(text.strip())
 
     def _obey(self, text):
         tag, _, rest = text.partition(': ')

@@ -7,6 +7,7 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Float64
 
 from bridge_bench import configure
+from cba_lci.ros.watcher import Watcher
 from cba_learner import plugins
 from cba_learner.errors import InputError
 from cba_robot_bridges.stack.interfaces import type_name
@@ -121,8 +123,9 @@ def test_gymnasium_steps_once_for_each_action_and_publishes_frames_and_returns(r
     assert list(bridge.state().values()) == twin.reset()[0].tolist()
 
 
-def test_a_direct_gymnasium_robot_runs_episodes_alone(rig):
+def test_a_direct_gymnasium_robot_runs_alone_and_its_frames_reach_the_window(rig):
     pytest.importorskip('gymnasium', reason='the optional gymnasium is not installed')
+    pytest.importorskip('pygame', reason='the optional pygame is not installed')
     stack = rig.enter_context(Stack())
     returns = stack.record('episode_return', Float64)
     bridge = {'type': 'gymnasium', 'env': 'CartPole-v1', 'rate': 0}
@@ -132,7 +135,11 @@ def test_a_direct_gymnasium_robot_runs_episodes_alone(rig):
         policy.teach([0, 0, 0, 0], 'left')
     rig.up('autonomous')
     eventually(lambda: len(returns) > 3)
-    assert rig.teacher(stack.name).stop(PATIENCE)
+    teacher = rig.teacher(stack.name)
+    watcher = rig.enter_context(closing(Watcher(teacher)))
+    _, frame = eventually(lambda: watcher.pictures)[0]
+    assert (frame.encoding, frame.width, frame.height) == ('rgb8', 600, 400)
+    assert teacher.stop(PATIENCE)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import math
 import signal
 import time
+from contextlib import closing, suppress
 
 import pytest
 from builtin_interfaces.msg import Time
@@ -11,14 +12,16 @@ from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import LaserScan
+from sensor_msgs.msg import CompressedImage, LaserScan
 from std_msgs.msg import Float64
 from std_srvs.srv import SetBool
 from test_msgs.msg import Arrays
 
+from cba_lci import Refused
+from cba_lci.ros.watcher import Watcher
 from cba_learner.errors import InputError
 from cba_learner.ros.endpoints import LATCHED
-from rig import PATIENCE, eventually
+from rig import eventually
 from ros_stack import Navigator, Stack, scan
 
 FRONT = {'front': {'topic': 'scan', 'sector': [-0.5, 0.5]}}
@@ -309,14 +312,20 @@ def test_the_robot_stops_whichever_node_dies(rig, stack):
     rig.write({'name': stack.name, 'bridge': bridge, 'image': 'camera/image'}, task=task)
     rig.up()
     teacher = rig.teacher(stack.name)
-    assert teacher.status.image == 'camera/image'
+    stack.stream('camera/image', CompressedImage(format='jpeg', data=b'any picture'))
+    with closing(Watcher(teacher)) as watcher:
+        assert bytes(eventually(lambda: watcher.pictures)[0][1].data) == b'any picture'
+
+    def ask_for(action):
+        with suppress(Refused):  # A status may be from before the last restart.
+            teacher.set_mode('manual')
+            if request := teacher.wait_for_request(0.1):
+                teacher.demonstrate(action, request)
 
     def interrupt(action, running, node, ending, stopped):
         speeds.clear()
         navigator.log.clear()
-        teacher.set_mode('manual')
-        teacher.demonstrate(action, teacher.wait_for_request(PATIENCE))
-        eventually(running)
+        eventually(lambda: rig.supervisor.check() and (running() or ask_for(action)))
         process = rig.process(f'{node}:{stack.name}')
         process.send_signal(ending)
         process.wait()

@@ -102,6 +102,13 @@ def test_a_rule_is_learned_through_a_streaming_controller_and_used_without_ros(r
     with Policy(config.task, log=config.policy.log, read_only=True) as policy:
         assert len(policy) == answers
         right = sum(a == rule(s) for a, s in zip(policy.predict(fresh), fresh, strict=True))
+    program = (
+        'import sys; sys.modules.update(rclpy=None, cba_msgs=None, cba_lci=None)\n'
+        'from cba_learner import Policy, Task\n'
+        f'task, log = Task.from_dict({config.task.definition}), {str(config.policy.log)!r}\n'
+        f'print(Policy(task, log=log, read_only=True).decide({STATE}).action)'
+    )
+    assert subprocess.check_output([sys.executable, '-c', program], text=True) == 'forward\n'
     print(f'{answers} answers, {right / len(fresh):.1%} right')
     assert right >= 0.96 * len(fresh)
 
@@ -310,6 +317,24 @@ def test_the_probe_says_what_is_wrong_and_moves_nothing(rig):
     assert "wrong feature 'bumped' must be true or false" in probe.stdout
     assert 'note  no pong' in probe.stdout
     assert controller.acts == []
+
+
+@pytest.mark.parametrize('streams', [False, True])
+def test_the_probe_passes_a_basic_controller(rig, streams):
+    controller = rig.enter_context(BasicController(streams=streams, duration=0.1))
+    bridge = {'type': 'tcp', 'port': controller.port, **PATIENT}
+    rig.write({'name': 'rover', 'bridge': bridge}, task=LONG)
+    probe = cba('probe', rig.path, '--move', 'forward')
+    assert (probe.returncode, len(controller.acts)) == (0, 3), probe.stdout
+
+
+def test_the_probe_names_what_urbi_cannot_evaluate(rig):
+    aibo = rig.enter_context(UrbiServer({}))
+    script = {'features': {'front': 'distance.val'}, 'actions': {'go': 'a', 'turn': 'b'}}
+    rig.write({'name': 'aibo', 'bridge': {'type': 'urbi', 'port': aibo.port, **script}})
+    assert "wrong URBI cannot evaluate 'distance.val'" in cba('probe', rig.path).stdout
+    aibo.values['distance.val'] = '1.000000'
+    assert cba('probe', rig.path).returncode == 0
 
 
 def test_the_aibo_example_senses_acts_in_the_background_and_stops(rig, bench):

@@ -84,7 +84,7 @@ class Bridge:
     def sense(self, features: Mapping[str, Any], paused: bool = False) -> None:
         """Pass on a state. In a `paused` world it does not age. During an action it is dropped."""
         self._connected, self._problem = True, ''
-        if self.busy:
+        if self.busy or self._retired:
             return
         first = self._features is None
         self._features, self._reading, self._unsent = features, self._reading + 1, True

@@ -14,3 +14,7 @@ obstacle:
   - {shape: {name: circle, radius: 0.15}, state: [3.1, 0.9, 0]}
   - {shape: {name: rectangle, length: 0.8, width: 0.4}, state: [0.9, 3.0, 0.3]}
   - {shape: {name: rectangle, length: 0.4, width: 0.9}, state: [3.3, 3.1, 0]}
+  - {shape: {name: rectangle, length: 0.1, width: 0.9}, state: [2.0, 0.45, 0]}
+  - {shape: {name: rectangle, length: 0.9, width: 0.1}, state: [0.45, 1.8, 0]}
+  - {shape: {name: rectangle, length: 0.9, width: 0.1}, state: [3.55, 1.9, 0]}
+  - {shape: {name: rectangle, length: 0.1, width: 0.8}, state: [2.1, 3.6, 0]}

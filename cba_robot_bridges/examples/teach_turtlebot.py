@@ -54,7 +54,7 @@ def main() -> int:
     with running(content) as teacher:
         with simulating('study.yaml', arguments.speed):
             teach(
-                teacher, rule, arguments.budget, steps=1000, corrects=not arguments.no_corrections
+                teacher, rule, arguments.budget, steps=1200, corrects=not arguments.no_corrections
             )
         teacher.wait_until(lambda status: status.cause, 10)
         collided, trail, steps = list[bool](), list[Any](), steps_of(teacher)

@@ -18,8 +18,8 @@ robots:
       cmd_vel: {topic: /cmd_vel, type: TwistStamped}
       features:
         front: {topic: /scan, sector: [-0.8, 0.8], cap: 1.5}
-        left: {topic: /scan, sector: [0.0, 1.6], reduce: mean, cap: 1.5}
-        right: {topic: /scan, sector: [-1.6, 0.0], reduce: mean, cap: 1.5}
+        left: {topic: /scan, sector: [0.3, 0.9], reduce: mean, cap: 1.5}
+        right: {topic: /scan, sector: [-0.9, -0.3], reduce: mean, cap: 1.5}
         speed: {topic: /odom, type: nav_msgs/msg/Odometry, field: twist.twist.linear.x}
       actions:
         forward: {velocity: {x: 0.2}, duration: 0.4}

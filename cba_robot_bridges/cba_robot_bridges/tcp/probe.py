@@ -62,7 +62,8 @@ class Probe:
                     yield from self._moving(move)
                 yield from self._reconnecting()
             except _Wrong as wrong:
-                self._faults[str(wrong)] = None
+                # A bad line is the likelier cause of whatever then failed to come.
+                self._faults = self._faults or {str(wrong): None}
             finally:
                 self._dialect.stop()
         yield from (Finding('wrong', fault) for fault in list(self._faults)[:10])
@@ -127,7 +128,7 @@ class Probe:
         if isinstance(self._dialect, JsonLines):
             self._dialect.act(1_000_003, action.name, _BRIEF_TIMEOUT)
             self._rest(f'it did not end an action by itself at a timeout of {_BRIEF_TIMEOUT} s')
-            yield Finding('ok', 'it ends an action by itself at the timeout')
+            yield Finding('ok', 'it is idle again after an action with a very short timeout')
 
     def _reconnecting(self) -> Iterator[Finding]:
         if connection := self._connection:
