@@ -146,11 +146,11 @@ class Strategy(Rule):
         given: dict[str, Any] = {'clf': self._scored}
         if isinstance(strategy, stream.StreamRandomSampling):
             given = {}
-        if probabilistic := isinstance(strategy, stream.StreamProbabilisticAL):
-            if examples is not self._windowed:
-                self._windowed = examples
-                window = ParzenWindowClassifier(metric_dict={'gamma': 'mean'})
-                self._scored.window = window.fit(examples.z, examples.y)
+        probabilistic = isinstance(strategy, stream.StreamProbabilisticAL)
+        if probabilistic and examples is not self._windowed:
+            self._windowed = examples
+            window = ParzenWindowClassifier(metric_dict={'gamma': 'mean'})
+            self._scored.window = window.fit(examples.z, examples.y)
         asked, utilities = strategy.query(state, return_utilities=True, **given)
         more = {'budget_manager_param_dict': {'utilities': utilities}} if probabilistic else {}
         strategy.update(state, asked, **more)

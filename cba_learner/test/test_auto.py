@@ -110,6 +110,21 @@ def test_a_request_stands_while_other_robots_are_answered():
     assert policy.peek(waiting).ask
 
 
+def test_unanswered_requests_do_not_make_it_ask_everything():
+    policy = batch(PLANE, PROBES[:12], corner)
+    assert 0 < sum(policy.decide(state).ask for state in PROBES) < 200
+
+
+def test_after_one_answer_it_asks_about_a_different_state_but_not_a_near_copy():
+    policy = Policy(PLANE)
+    for state in ([2.0, 2.0], [2.05, 2.0]):
+        if policy.decide(state).ask:
+            policy.teach(state, 'a')
+    assert len(policy) <= 2
+    assert not policy.decide([2.1, 2.1]).ask
+    assert policy.decide([0.3, 2.0]).reason == 'unfamiliar'
+
+
 def test_a_demonstration_holds_in_its_own_state():
     policy = batch(PLANE, PROBES[:200], corner)
     policy.decide([0.9, 0.9])

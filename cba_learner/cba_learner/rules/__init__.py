@@ -35,7 +35,7 @@ class Rule(ABC):
 
     def judge(self, evidence: Evidence) -> str:
         """Return the reason to ask, or nothing. This has no side effects."""
-        if self.unfamiliar and (evidence.outside or self.far(evidence)):
+        if self.strange(evidence):
             return 'unfamiliar'
         return 'uncertain' if self.uncertain(evidence) else ''
 
@@ -49,6 +49,10 @@ class Rule(ABC):
     @abstractmethod
     def uncertain(self, evidence: Evidence) -> bool:
         """Whether the classifier is too unsure to act."""
+
+    def strange(self, evidence: Evidence) -> bool:
+        """Whether to ask because the state is unfamiliar."""
+        return self.unfamiliar and (evidence.outside or self.far(evidence))
 
     def far(self, evidence: Evidence) -> bool:
         """Whether the nearest example is over three times as far as examples are apart."""

@@ -56,7 +56,7 @@ class AutoRule(Rule):
         self._patience = _PATIENCE * math.sqrt(tolerated_error / 0.02)
         self._steps = self._quiet = self._renew_at = self._renewed_size = self._relearning = 0
         self._answered_at = -_RESPITE
-        self._debt = self._alarm = self._corrections = 0.0
+        self._debt = self._owed = self._alarm = self._corrections = 0.0
         self._worths, self._distances = np.zeros((2, _WINDOW))
         self._reach, self._content, self._audit = math.inf, False, 0
         self._pool: deque[Floats] = deque(maxlen=_POOL)
@@ -74,9 +74,12 @@ class AutoRule(Rule):
         return Track.of(model, classifier, seed, previous)
 
     def judge(self, evidence: Evidence) -> str:
-        # A request stands, whatever the debt, until other answers have halved its worth.
+        # A request stands until other answers have halved its worth. If its state has moved on,
+        # the new one is judged with the debt that led to it.
         reason, worth = self._asked.get(evidence.x.tobytes(), ('', math.inf))
-        return reason if _worth(evidence) > worth / 2 else self._reason(evidence)
+        if _worth(evidence) > worth / 2:
+            return reason
+        return self._reason(evidence, max(self._debt, self._owed))
 
     def observe(self, evidence: Evidence) -> str:
         count = len(evidence.model.examples)
@@ -87,14 +90,11 @@ class AutoRule(Rule):
         # The second term stands for mistakes that so few demonstrations give no inkling of.
         self._debt += 1 - evidence.probability + 2 / (count + 2) if self.learning else 0
         self._corrections = max(self._corrections - self._outlook.error - self._tolerated, 0)
-        reason = self._reason(evidence)
-        alert = self._alarm > _ALERT or (self._audit > 0 and self._outlook.error > self._tolerated)
-        if not reason and self._quiet > (
-            _ALERT_CHECKS if alert and not self.learning else _CALM_CHECKS
-        ):
+        reason = self._reason(evidence, self._debt)
+        if not reason and self._quiet > (_ALERT_CHECKS if self._alert() else _CALM_CHECKS):
             reason, self._audit, self._renew_at = 'spot_check', self._audit - 1, 0
         if reason:
-            self._quiet = 0
+            self._quiet, self._debt, self._owed = 0, 0.0, max(self._debt, self._owed)
             self._asked[evidence.x.tobytes()] = reason, _worth(evidence)
             if len(self._asked) > _OPEN_REQUESTS:
                 self._asked.popitem(last=False)
@@ -104,7 +104,7 @@ class AutoRule(Rule):
         return reason
 
     def learn(self, evidence: Evidence, action: int, kind: str) -> None:
-        self._debt = 0.0
+        self._debt = self._owed = 0.0
         if self._asked.pop(evidence.x.tobytes(), None):
             self._answered_at = self._steps
         if self.learning:
@@ -122,11 +122,11 @@ class AutoRule(Rule):
         if self._alarm > _CHANGED:
             self._alarm, self._relearning = 0.0, min(20 + len(evidence.model.examples) // 3, 100)
 
-    def uncertain(self, evidence: Evidence) -> bool:
+    def uncertain(self, evidence: Evidence, debt: float = 0.0) -> bool:
         if self._steps < _FEWEST_STEPS:
             return evidence.probability < 0.6 and self.learning
         recent = self._worths[: self._steps]
-        share = _LEAST_SHARE + 0.1 * (self._debt / self._patience) ** 2
+        share = _LEAST_SHARE + 0.1 * (debt / self._patience) ** 2
         return self.learning and np.count_nonzero(recent >= _worth(evidence)) < share * len(recent)
 
     def far(self, evidence: Evidence) -> bool:
@@ -134,13 +134,19 @@ class AutoRule(Rule):
             return super().far(evidence)
         return evidence.distance > self._reach and super().far(evidence)
 
-    def _reason(self, evidence: Evidence) -> str:
-        reason = super().judge(evidence)
-        if reason == 'unfamiliar' and self._just_shown(evidence):
-            reason = 'uncertain' if self.uncertain(evidence) else ''
-        if reason == 'uncertain' and evidence.probability > 0.8:
-            return 'unfamiliar' if len(evidence.model.examples.taught) > 1 else 'untaught'
-        return reason
+    def _reason(self, evidence: Evidence, debt: float) -> str:
+        if self.strange(evidence) and not self._just_shown(evidence):
+            return 'unfamiliar'
+        if not self.uncertain(evidence, debt):
+            return ''
+        if evidence.probability <= 0.8:
+            return 'uncertain'
+        return 'unfamiliar' if len(evidence.model.examples.taught) > 1 else 'untaught'
+
+    def _alert(self) -> bool:
+        """Whether it is silent, but has cause to check itself often."""
+        auditing = self._audit > 0 and self._outlook.error > self._tolerated
+        return not self.learning and (auditing or self._alarm > _ALERT)
 
     def _just_shown(self, evidence: Evidence) -> bool:
         """Whether a state is unfamiliar only since the first demonstrations span so little."""
