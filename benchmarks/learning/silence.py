@@ -15,7 +15,7 @@ from cba_learner.encoding import Floats, Integers, codes
 from cba_sim_driving.highway import LANES
 from cba_sim_driving.teacher import TaughtHighway
 
-from .effort import NEVER, chooser, lesson_for, model_of
+from .effort import chooser, lesson_for, model_of
 from .runs import REPORTING_SEEDS, Runs
 from .tables import show
 from .tasks import Chooser, Course
@@ -28,6 +28,8 @@ NOISY_COURSES: dict[str, Callable[[int], Course]] = {
     'wavering everywhere': partial(Wavering, slips=0.2),
 }
 _STEPS = 3000
+# A lesson is cut off where the demo's is.
+_BUDGET = 500
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def teach_until_silent(course: Course) -> Silence:
     """Errors are on held-out rows where a task has them, and else on the policy's own path."""
     policy = Policy(course.task, seed=course.seed)
     lesson = lesson_for(course, policy, 'answers')
-    lesson.run(NEVER)
+    lesson.run(_BUDGET)
     choose, status = chooser(model_of(policy)), policy.learner.status(len(policy))
     if isinstance(course, Log | Wavering):
         error = course.examine(choose)[0]
