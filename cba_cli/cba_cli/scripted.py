@@ -95,13 +95,16 @@ class _Stage:
     def pupil(self, robot: str, task: Task) -> Pupil:
         from cba_lci.ros.pupil import RosPupil
 
-        return RosPupil(robot, task, self._supervisor.check)
+        return RosPupil(robot, task, self.check)
+
+    def check(self) -> None:
+        self._supervisor.check()
 
     def progress(self, activity: str, done: float, total: float, note: str = '') -> None:
         if (now := time.monotonic()) - self._shown < 0.2:
             return
         self._shown = now
-        self._supervisor.check()
+        self.check()
         self._bars.update(self._bar, description=activity, completed=done, total=total, note=note)
         if not self._console.is_terminal and now - self._printed > 5:
             self._printed = now

@@ -145,9 +145,9 @@ class Bridge:
                 self._result, self._message = 'failed', objection
                 self._report()
                 return
-            self._result, self._message, self._features = 'running', '', None
+            self._result, self._message = 'running', ''
             self._heard, self._deadline = now, now + command.timeout
-            self.driver.act(command.action, command.timeout)
+            self._start(command)
 
     def tick(self) -> None:
         """Watch over the running action, and keep the control loop informed."""
@@ -170,6 +170,10 @@ class Bridge:
         self.retire()
         self.driver.close()
         self.trouble(_RETIRED, connected=False)
+
+    def _start(self, command: Command) -> None:
+        self._features = None
+        self.driver.act(command.action, command.timeout)
 
     def _objection(self, command: Command, now: float) -> str:
         if command.action not in self.task.action_names:

@@ -30,6 +30,9 @@ class Stage(Protocol):
     def pupil(self, robot: str, task: Task) -> Pupil:
         """Stand in as the bridge of a robot whose bridge is external."""
 
+    def check(self) -> None:
+        """Raise a CbaError if a node has failed."""
+
     def progress(self, activity: str, done: float, total: float, note: str = '') -> None:
         """Show how far it is. This raises a CbaError if a node has failed."""
 
@@ -56,6 +59,11 @@ def teach(lessons: list[Lesson], budget: int, stage: Stage) -> dict[str, Any]:
             stage.progress('Teaching', index + share, len(lessons), note)
 
         lesson.run(budget, show)
+    return totals(lessons)
+
+
+def totals(lessons: list[Lesson]) -> dict[str, Any]:
+    """Return the figures that all demos share."""
     return {
         'robots': sum(lesson.robots for lesson in lessons),
         'steps': sum(lesson.steps for lesson in lessons),

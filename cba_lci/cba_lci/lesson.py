@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from random import Random
 from typing import Any, Protocol
 
@@ -83,7 +82,7 @@ class Lesson:
     ) -> None:
         self.steps = self.answers = self.corrections = self.wrong_actions = self.quiet = 0
         self.robots = len(robots)
-        self._turns = cycle([(pupil, world, deque[Any]()) for pupil, world in robots])
+        self._robots = [(pupil, world, deque[Any]()) for pupil, world in robots]
         self._actions = actions
         self._habits = habits
         self._rng = rng
@@ -100,15 +99,19 @@ class Lesson:
         """Whether the robots have gone long enough without a request."""
         return self.quiet >= QUIET_STEPS
 
+    def over(self, budget: int) -> bool:
+        """Whether it has finished, or is cut off by steps or by `budget` demonstrations."""
+        return self.finished or self.steps >= MOST_STEPS or self.demonstrations >= budget
+
     def run(self, budget: int, progress: Callable[[Lesson], None] = lambda lesson: None) -> None:
-        """Teach until it has finished, or is cut off by steps or by `budget` demonstrations."""
-        while not self.finished and self.steps < MOST_STEPS and self.demonstrations < budget:
+        """Teach until it is over."""
+        while not self.over(budget):
             self.step()
             progress(self)
 
-    def step(self) -> None:
-        """Let the next robot take a step. At most one demonstration comes of it."""
-        pupil, world, noticed = next(self._turns)
+    def step(self, robot: int | None = None) -> None:
+        """Let a robot take a step, by default the next. At most one demonstration comes of it."""
+        pupil, world, noticed = self._robots[self.steps % self.robots if robot is None else robot]
         right = world.right_action()
         move = pupil.step(world.sense(), lambda: self._label(right))
         world.act(move.action)

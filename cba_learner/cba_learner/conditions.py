@@ -6,10 +6,12 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cba_learner.errors import InputError
-from cba_learner.features import Feature, Value
+
+if TYPE_CHECKING:
+    from cba_learner.features import Feature, Value
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     '<=': operator.le,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cba_learner.communication import SOURCE, Source
 from cba_learner.errors import InputError, at
 from cba_learner.schema import record, value
 from cba_learner.text import Names, number, truth
@@ -36,11 +37,13 @@ SCHEMA = record(
         maxItems=1000,
     ),
     optional=value('boolean', 'Whether it may be absent, which is then information.'),
-    communicated=value('boolean', 'Whether it comes from a teammate or an outside sensor.'),
+    communicated=value('boolean', 'Whether the window lists it as such. "from" implies it.'),
+    share=value('boolean', 'Whether teammates are told of it at a fixed interval.'),
     tolerance=value(
         'number', 'A change up to this is sensor noise. Estimated when left out.', minimum=0
     ),
     time_since=value('string', 'Makes this the seconds since the named action last ended.'),
+    **{'from': SOURCE},
 ) | {'type': ['object', 'string']}
 
 
@@ -58,17 +61,29 @@ class Feature:
     tolerance: float | None = None
     builtin: str = ''
     since: str = ''
+    share: bool = False
+    source: Source | None = None
 
     @classmethod
     def from_dict(cls, data: dict[str, Any] | str, actions: list[str]) -> Feature:
         """Build a feature from data that conforms to SCHEMA."""
         fields: dict[str, Any] = {'name': data} if isinstance(data, str) else dict(data)
         name = fields['name']
+        builtin = name in ('last_action', 'last_result') and 'type' not in fields
+        origins = builtin, 'time_since' in fields, 'from' in fields, fields.get('share', False)
+        if sum(origins) > 1:
+            raise InputError(f'{name!r} can be only one of built in, shared and "from" elsewhere')
+        if 'from' in fields:
+            with at('from'):
+                source = Source.from_dict(fields.pop('from'), name)
+            fields |= {'source': source, 'communicated': True}
+            if source.combine in ('any', 'all'):
+                fields.setdefault('type', 'boolean')
         if 'time_since' in fields:
             since = actions[Names('action', actions).index(fields.pop('time_since'))]
             fields |= {'type': 'real', 'unit': 's', 'optional': True}
             return cls(**fields, builtin='time_since', since=since)
-        if name in ('last_action', 'last_result') and 'type' not in fields:
+        if builtin:
             values = tuple(actions) if name == 'last_action' else ('ok', 'failed')
             return cls(name, 'discrete', values=values, optional=True, builtin=name)
         if ('values' in fields) != (fields.get('type') == 'discrete'):
@@ -77,6 +92,9 @@ class Feature:
         feature = cls(**fields)
         with at('values'):
             _ = feature._values  # Refuses a value that is listed twice.
+        if feature.source and feature.source.default is not None and not feature.source.combine:
+            with at('from', 'default'):
+                feature.clean(feature.source.default)
         return feature
 
     @cached_property

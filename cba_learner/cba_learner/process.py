@@ -39,6 +39,13 @@ def on_ending(handler: Callable[[int], object]) -> None:
             signal.signal(ending, lambda number, _: handler(number))
 
 
+def split_arguments() -> tuple[list[str], list[str]]:
+    """Return the program's own arguments, and those for ROS."""
+    given = sys.argv[1:]
+    start = given.index('--ros-args') if '--ros-args' in given else len(given)
+    return given[:start], given[start:]
+
+
 def _end_with_supervisor() -> None:
     os.read(0, 1)
     os.kill(os.getpid(), signal.SIGTERM)

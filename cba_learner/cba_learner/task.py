@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from cba_learner import features as feature_schema
+from cba_learner.communication import SELF, SEND, Send
 from cba_learner.conditions import Condition
-from cba_learner.errors import InputError, at
+from cba_learner.errors import InputError, at, unknown
 from cba_learner.features import NAME, Feature, State
 from cba_learner.schema import conform, record, seconds, value
 from cba_learner.text import Names
@@ -23,6 +25,7 @@ _ACTION = record(
     only_if=value('string', 'When it may run, as in: front > 0.3 and bumped == false'),
     timeout=seconds('When it is stopped and has failed'),
     key=value('string', 'Its key in the teaching window, such as Left or W.'),
+    send=SEND,
 ) | {'type': ['object', 'string'], 'minLength': 1}
 
 SCHEMA = record(
@@ -42,6 +45,7 @@ class Action:
     only_if: Condition
     timeout: float = 5.0
     key: str = ''
+    send: Send | None = None
 
 
 class Task:
@@ -73,7 +77,14 @@ class Task:
             with at('actions', index, 'only_if'):
                 text = data.get('only_if')
                 only_if = Condition.parse(text, self.feature) if text else Condition()
-            self.actions.append(Action(**data | {'only_if': only_if}))
+            with at('actions', index, 'send'):
+                send = self._send(data['send']) if 'send' in data else None
+            self.actions.append(Action(**data | {'only_if': only_if, 'send': send}))
+        sent = [action.send.name for action in self.actions if action.send]
+        for index, source in enumerate(feature.source for feature in self.features):
+            if source and source.robot == SELF and source.value not in sent:
+                cause = unknown('sent value', source.value, sent)
+                raise InputError(cause, ('features', index, 'from'))
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Task:
@@ -85,6 +96,25 @@ class Task:
 
     def __repr__(self) -> str:
         return f'Task({self.name!r}, features={self.feature_names}, actions={self.action_names})'
+
+    @cached_property
+    def communicates(self) -> bool:
+        """Whether it shares, sends or receives anything."""
+        return any(f.share or f.source for f in self.features) or any(a.send for a in self.actions)
+
+    @cached_property
+    def own(self) -> Task:
+        """The part that the robot itself must sense and do, if the task communicates."""
+        if not self.communicates:
+            return self
+        features = zip(self.features, self.definition['features'], strict=True)
+        kept = {f.name: data for f, data in features if not (f.source or f.builtin)}
+        actions = []
+        for action in self.actions:
+            local = all(name in kept for name, _, _ in action.only_if.comparisons)
+            data = {'name': action.name, 'timeout': action.timeout}
+            actions += [data | {'only_if': action.only_if.text * local}] * (not action.send)
+        return Task({'name': self.name, 'features': list(kept.values()), 'actions': actions})
 
     def feature(self, name: str) -> Feature:
         """Look up a feature."""
@@ -119,3 +149,19 @@ class Task:
     def recorded(self, given: Mapping[str, Any]) -> State:
         """Clean a stored state, which lacks the features that were never recorded."""
         return {f.name: f.clean(given[f.name]) for f in self.features if f.name in given}
+
+    def _send(self, given: str | dict[str, Any]) -> Send:
+        def sensed(name: str) -> Feature:
+            feature = self.feature(name)
+            if feature.source or feature.builtin:
+                raise InputError(f'{feature.name!r} is not sensed by the robot itself')
+            return feature
+
+        data: dict[str, Any] = {'name': given} if isinstance(given, str) else dict(given)
+        if data.get('value') is None:
+            data['name'] = sensed(data['name']).name
+        if any(feature.share and feature.name == data['name'] for feature in self.features):
+            raise InputError(f'{data["name"]!r} is shared already, so it cannot be sent too')
+        if 'until' in data:
+            data['until'] = Condition.parse(data['until'], sensed)
+        return Send(**data)

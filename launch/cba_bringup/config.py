@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from cba_bringup import counting, schema
 from cba_bringup.documents import Document
-from cba_lci import settings
+from cba_lci import radio, settings
 from cba_lci.bridge_type import BridgeType
 from cba_learner import changes, plugins
 from cba_learner.errors import InputError, at, unknown
@@ -57,7 +57,7 @@ class PolicyConfig:
 
 @dataclass(frozen=True)
 class RobotConfig:
-    """One robot. `bridge_type` is None for an external bridge."""
+    """One robot. `bridge_type` is None for an external bridge, and `team` if it is silent."""
 
     name: str
     policy: PolicyConfig
@@ -67,6 +67,7 @@ class RobotConfig:
     resume: Path | None = None
     direct: bool = False
     ros_args: tuple[str, ...] = ()
+    team: radio.Team | None = None
 
     @property
     def task(self) -> Task:
@@ -82,6 +83,7 @@ class Config:
     robots: dict[str, RobotConfig]
     policies: dict[str, PolicyConfig]
     nodes_per_process: int | None = None
+    programs: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str | Path) -> Config:
@@ -115,7 +117,28 @@ def _resolve(data: dict[str, Any], path: Path) -> Config:
                 if name not in policies:
                     policies[name] = _policy(name, shared[name], policies, path)
                 robots[entry['name']] = _robot(entry, policies[name])
-    return Config(path, robots, policies, data.get('nodes_per_process'))
+        for index, entry in entries:
+            robot = robots[entry['name']]
+            if robot.task.communicates:
+                with at(index):
+                    robots[robot.name] = replace(robot, team=_team(entry, entries, robots))
+    programs = data.get('programs', [])
+    with at('programs'):
+        Names('program', [program['name'] for program in programs])
+    by_name = {program['name']: program for program in programs}
+    return Config(path, robots, policies, data.get('nodes_per_process'), by_name)
+
+
+def _team(
+    entry: dict[str, Any], entries: list[tuple[int, dict[str, Any]]], robots: dict[str, RobotConfig]
+) -> radio.Team:
+    usual = radio.Team()
+    name, interval = entry.get('team', usual.name), entry.get('share_interval', usual.interval)
+    with at('team'):
+        settings.check_name(name)
+    members = [other['name'] for _, other in entries if other.get('team', usual.name) == name]
+    tasks = {member: robots[member].task for member in members}
+    return radio.Team(name, radio.senders(entry['name'], tasks), interval)
 
 
 def _entries(given: list[Any]) -> list[tuple[int, dict[str, Any]]]:
@@ -192,7 +215,7 @@ def _robot(entry: dict[str, Any], policy: PolicyConfig) -> RobotConfig:
                 Names('choice', choices).index(given['when_unfamiliar'])
             ]
     with at('bridge'):
-        kind, bridge = _bridge(entry['bridge'], policy.task)
+        kind, bridge = _bridge(entry['bridge'], policy.task.own)
     resume = policy.log.with_name(f'{entry["name"]}.mode') if entry.get('resume') else None
     direct = entry.get('direct', False)
     if direct and kind is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 
 from cba_learner import process
 
@@ -15,7 +14,7 @@ def nodes() -> None:
         parser = argparse.ArgumentParser(description=nodes.__doc__)
         parser.add_argument('config', help='the configuration file')
         parser.add_argument('nodes', nargs='+', help='policy:NAME, lci:ROBOT or bridge:ROBOT')
-        own, ros_args = _split_arguments()
+        own, ros_args = process.split_arguments()
         arguments = parser.parse_args(own)
 
         from cba_bringup.hosting import host
@@ -32,16 +31,10 @@ def set_mode() -> None:
         parser = argparse.ArgumentParser(description=set_mode.__doc__)
         parser.add_argument('mode')
         parser.add_argument('robots', nargs='+')
-        arguments = parser.parse_args(_split_arguments()[0])
+        arguments = parser.parse_args(process.split_arguments()[0])
 
         from cba_bringup.starting import set_first_mode
 
         return set_first_mode(arguments.mode, arguments.robots)
 
     process.run(main)
-
-
-def _split_arguments() -> tuple[list[str], list[str]]:
-    given = sys.argv[1:]
-    start = given.index('--ros-args') if '--ros-args' in given else len(given)
-    return given[:start], given[start:]

@@ -85,4 +85,5 @@ def _bridge(runtime: Runtime, config: Config, name: str) -> BridgeNode:
     if robot.bridge_type is None:
         raise InputError(f'the bridge of {name!r} is external')
     driver = partial(robot.bridge_type.driver, robot.bridge)
-    return BridgeNode(runtime, robot.name, robot.task, driver, config.path.parent, robot.ros_args)
+    folder = config.path.parent
+    return BridgeNode(runtime, robot.name, robot.task, driver, folder, robot.ros_args, robot.team)

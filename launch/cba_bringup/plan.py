@@ -6,10 +6,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
+
+from ament_index_python import get_package_prefix, get_packages_with_prefixes
 
 from cba_bringup import selection
 from cba_bringup.config import Config
 from cba_lci.records import MODES
+from cba_learner.errors import InputError
 from cba_learner.store import Store
 from cba_learner.text import Names
 
@@ -38,6 +42,11 @@ class Process:
     arguments: tuple[str, ...] = ()
     role: Role = Role.NODES
 
+    @property
+    def path(self) -> Path:
+        """Where the executable is installed."""
+        return Path(get_package_prefix(self.package), 'lib', self.package, self.executable)
+
 
 def plan(
     config: Config, mode: str = 'off', window: Role | None = None, only: Sequence[str] = ()
@@ -53,7 +62,7 @@ def plan(
         with Store(config.policies[name].log, create=True) as store:
             store.claim()
 
-    processes = []
+    processes = [_program(**config.programs[name]) for name in nodes.pop('program')]
     for kind, names in nodes.items():
         for group in _groups(names, config.nodes_per_process):
             label = f'{group[0]}_to_{group[-1]}' if group[1:] else group[0]
@@ -65,6 +74,13 @@ def plan(
     if window:
         processes.append(Process('window', 'cba_rqt_gui', 'window', role=window))
     return processes
+
+
+def _program(name: str, package: str, executable: str, arguments: Sequence[str] = ()) -> Process:
+    program = Process(name, package, executable, tuple(arguments))
+    if package not in get_packages_with_prefixes() or not program.path.is_file():
+        raise InputError(f'program {name!r}: no package {package!r} has {executable!r} installed')
+    return program
 
 
 def _groups(names: list[str], most: int | None) -> list[list[str]]:

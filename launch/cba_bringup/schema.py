@@ -8,7 +8,7 @@ import json
 from cba_lci import settings
 from cba_lci.bridge_type import BridgeType
 from cba_learner import plugins, task
-from cba_learner.schema import Schema, record, value
+from cba_learner.schema import Schema, record, seconds, value
 
 # The type of a bridge that something other than the launcher runs.
 EXTERNAL = 'external'
@@ -45,6 +45,8 @@ ROBOT = record(
     classifier=plugins.choice_schema('How the policy learns.'),
     ask=plugins.choice_schema('When the policy asks.'),
     seed=value('integer', "The policy's seed.", minimum=0, maximum=2**32 - 1),
+    team=value('string', 'Robots of one team communicate. By default all are in one.'),
+    share_interval=seconds('How often it tells its teammates what it shares or has sent'),
     resume=value('boolean', 'Whether it takes up its last mode again after a restart.'),
     direct=value('boolean', 'Whether its bridge asks the policy itself, with no LCI node.'),
     use_sim_time=value('boolean', "Whether its bridge's ROS time is that of /clock."),
@@ -54,6 +56,15 @@ ROBOT = record(
         items={'type': 'string', 'pattern': settings.TOPIC[:-1] + ':=' + settings.TOPIC[1:]},
     ),
     **settings.PROPERTIES,
+)
+
+_PROGRAM = record(
+    'An executable of a ROS package. It is started again if it ends.',
+    ['name', 'package', 'executable'],
+    name=value('string', 'What --only calls it.', minLength=1),
+    package=value('string', 'The package.', pattern=r'^\w+$'),
+    executable=value('string', 'The executable.', minLength=1),
+    arguments=value('array', 'Its arguments.', items={'type': 'string'}),
 )
 
 CONFIGURATION: Schema = {
@@ -70,6 +81,7 @@ CONFIGURATION: Schema = {
             minItems=1,
         ),
         robots=value('array', 'The robots.', items=ROBOT, minItems=1, maxItems=MOST_ROBOTS),
+        programs=value('array', 'What else to run, such as a simulator.', items=_PROGRAM),
         nodes_per_process=value(
             'integer',
             'The most nodes of one kind in a process. With 1, a crash touches one robot alone.',

@@ -7,9 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
-
-from ament_index_python import get_package_prefix
 
 from cba_bringup.plan import BAD_INPUT, Process, Role
 from cba_learner.errors import CbaError, InputError
@@ -82,10 +79,9 @@ class Supervisor:
 
 
 def _start(process: Process) -> subprocess.Popen[bytes]:
-    folder = Path(get_package_prefix(process.package), 'lib', process.package)
     # In a session of its own it gets no Ctrl-C, only our signal. It ends when its input closes.
     return subprocess.Popen(
-        [folder / process.executable, *process.arguments],
+        [process.path, *process.arguments],
         stdin=subprocess.PIPE,
         stdout=2,
         env=os.environ | {SUPERVISED: '1'},

@@ -10,7 +10,9 @@ from typing import Any
 
 from cba_lci.bridge import Bridge, Driver
 from cba_lci.bridge_type import Host
+from cba_lci.radio import Team
 from cba_lci.ros import conversions
+from cba_lci.ros.radio import team_bridge
 from cba_lci.wire import Report
 from cba_learner.ros.endpoints import NEWEST, publisher, subscription
 from cba_learner.ros.runtime import Runtime
@@ -21,7 +23,10 @@ _PICTURE_INTERVAL = 0.04
 
 
 class BridgeNode:
-    """Subscribes: command. Publishes: state, and picture if the driver draws one."""
+    """Subscribes: command. Publishes: state, and picture if the driver draws one.
+
+    With a `team` it also communicates, and its driver knows only the robot's own part of the task.
+    """
 
     def __init__(
         self,
@@ -31,6 +36,7 @@ class BridgeNode:
         make_driver: Callable[[Host], Driver],
         folder: Path = Path(),
         ros_args: Sequence[str] = (),
+        team: Team | None = None,
     ) -> None:
         self.node = node = runtime.node('bridge', robot, ros_args)
         self.on_report: Callable[[Report], None] = lambda report: None
@@ -38,8 +44,13 @@ class BridgeNode:
         self._states = publisher(node, msg.State, 'state', NEWEST)
         self._pictures: Any = publisher(node, msg.Picture, 'picture', NEWEST)
         self._drawn = 0.0
-        driver = make_driver(Host(robot, task, folder, node, runtime.later, runtime.post))
-        self.bridge = bridge = Bridge(task, driver, self._publish, time.monotonic, Random())
+        own = task.own if team else task
+        driver = make_driver(Host(robot, own, folder, node, runtime.later, runtime.post))
+        self.bridge = bridge = (
+            team_bridge(node, robot, task, team, driver, self._publish)
+            if team
+            else Bridge(task, driver, self._publish, time.monotonic, Random())
+        )
         subscription(
             node,
             msg.Command,

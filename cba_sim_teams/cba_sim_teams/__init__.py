@@ -1,0 +1,1 @@
+"""Ball sorting, beacon homing and the playground: the team tasks of flexMLfD, simulated."""
