@@ -12,6 +12,7 @@
   <exec_depend>cba_robot_bridges</exec_depend>
   <exec_depend>cba_rqt_gui</exec_depend>
   <exec_depend>cba_sim_driving</exec_depend>
+  <exec_depend>cba_sim_teams</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

@@ -12,6 +12,7 @@
   <exec_depend>cba_robot_bridges</exec_depend>
   <exec_depend>cba_rqt_gui</exec_depend>
   <exec_depend>cba_sim_driving</exec_depend>
+  <exec_depend>cba_sim_teams</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>

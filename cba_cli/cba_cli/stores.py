@@ -19,7 +19,7 @@ _MOST_VALUES_SENT = 500_000
 
 
 def change(policy: PolicyConfig, start: Change, values: int = 0) -> Receipt:
-    """Make one change that adds so many feature values, and return its receipt once it is on disk."""
+    """Make one change that adds so many values, and return its receipt once it is on disk."""
     future: Future[Receipt | CbaError] = Future()
     try:
         with Store(policy.log, create=True) as store:

@@ -4,8 +4,8 @@ import math
 from random import Random
 
 import pytest
-
 from bench import Bench
+
 from cba_lci.records import Call
 
 TAUGHT = [([0.3], 'turn'), ([2.0], 'go')]

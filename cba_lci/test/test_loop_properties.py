@@ -1,10 +1,10 @@
 """Random orders of states, inputs, delays, losses and restarts never move a robot unasked."""
 
+from bench import Bench
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from bench import Bench
 from cba_lci.records import MODES, Call
 from cba_learner.edits import Selection
 
