@@ -153,11 +153,8 @@ def row(runs):
     return f'| {" | ".join(map(str, cells))} |'
 
 
-def plot(results, path):
+def plot(results, figure):
     """Draw autonomy over time with ranked requests, as in the second paper's Figure 4."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(9, 3.6), layout='constrained')
     panels = figure.subplots(1, 2, sharey=True)
     for runs in (runs for runs in results if runs[0].order == 'ranked'):
         curve = [100 * mean(points) for points in zip(*(r.autonomy for r in runs), strict=True)]
@@ -167,7 +164,6 @@ def plot(results, path):
         panel.set(title=title, xlabel='minutes of teaching', ylim=(0, 100))
     panels[0].set_ylabel('autonomous steps (%)')
     panels[0].legend(title='robots')
-    figure.savefig(path, dpi=100)
 
 
 def main():
@@ -175,8 +171,12 @@ def main():
     parser.add_argument('--sizes', type=int, nargs='+', default=[1, 3, 5, 7, 20, 50])
     parser.add_argument('--seeds', type=int, default=3)
     parser.add_argument('--minutes', type=int, default=10)
-    parser.add_argument('--plot', type=Path)
+    parser.add_argument('--plot', type=Path, help='a picture to write; needs matplotlib')
     arguments = parser.parse_args()
+    if arguments.plot:
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(9, 3.6), layout='constrained')
     print('| Robots | Policies | Order | Demonstrations | Teacher (s) | Mean wait (s) |', end=' ')
     print('Worst robot (s) | Longest request (s) | Final autonomy |\n' + '| --- ' * 9 + '|')
     results = []
@@ -186,7 +186,8 @@ def main():
             results.append([run.play(60 * arguments.minutes) for run in runs])
             print(row(runs), flush=True)
     if arguments.plot:
-        plot(results, arguments.plot)
+        plot(results, figure)
+        figure.savefig(arguments.plot, dpi=100)
 
 
 if __name__ == '__main__':

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import selectors
 import tempfile
 import time
-from collections import deque
+from collections import Counter, deque
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,8 @@ def configure(ports, folder, nodes_per_process):
 
 
 def drive(controllers, teacher, seconds, supervisor):
-    """Run until `seconds` after the last robot's first command. Return that time and latencies.
+    """Run until `seconds` after the last robot's first command. Return that time, the latencies
+    and the processor time.
 
     One more robot, the first, is in non_interactive mode, and is answered each time it asks.
     """
@@ -64,7 +66,7 @@ def drive(controllers, teacher, seconds, supervisor):
                 latencies += [latency] * bool(ready and key.data)
                 started.add(key.data)
         if ready is None and len(started - {0}) == len(roads) - 1:
-            ready = time.monotonic()
+            ready, used = time.monotonic(), processor_seconds(supervisor)
         while due[0][0] <= time.monotonic():
             at, n = due.popleft()
             due.append((at + PERIOD, n))
@@ -90,7 +92,17 @@ def drive(controllers, teacher, seconds, supervisor):
                     teacher.background.set_mode('non_interactive')
     if ready is None:
         raise SystemExit(f'only {len(started)} robots had started after two minutes')
-    return ready, latencies
+    return ready, latencies, processor_seconds(supervisor) - used
+
+
+def processor_seconds(supervisor):
+    """Return the processor time that each kind of node has used."""
+    used = Counter()
+    for process, child in supervisor.running.items():
+        fields = Path(f'/proc/{child.pid}/stat').read_text().rpartition(')')[2].split()
+        ticks = int(fields[11]) + int(fields[12])
+        used[process.label.rpartition('_')[2]] += ticks / os.sysconf('SC_CLK_TCK')
+    return used
 
 
 def megabytes(pid):
@@ -111,7 +123,7 @@ def main():
         config = configure(ports, Path(folder), arguments.nodes_per_process)
         began = time.monotonic()
         with Supervisor(plan(config, 'autonomous')) as supervisor, Teacher('car_0') as teacher:
-            ready, latencies = drive(controllers, teacher, arguments.seconds, supervisor)
+            ready, latencies, used = drive(controllers, teacher, arguments.seconds, supervisor)
             figures = {
                 'robots': arguments.robots,
                 'ready_s': ready - began,
@@ -120,7 +132,7 @@ def main():
                 'p99_ms': 1000 * np.percentile(latencies, 99),
                 'megabytes': sum(megabytes(child.pid) for child in supervisor.running.values()),
                 'demonstrations': teacher.status.policy.demonstrations - 200,
-            }
+            } | {f'{kind}_cores': seconds / arguments.seconds for kind, seconds in used.items()}
     print(json.dumps({name: round(figure, 2) for name, figure in figures.items()}))
 
 
