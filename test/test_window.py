@@ -248,7 +248,7 @@ def test_pausing_pictures_and_hidden_recommendations(rig, lesson):
     idle(0.6)
     assert not robot.actions
     press(Key.Key_Period)
-    until(lambda: page.steps.rows == [['-1', 'go', 'robot']])
+    until(lambda: page.steps.rows == [['1', 'go', 'robot']])
     click_row(page.steps, 0)
     until(page.live.isVisible)
     assert isinstance(page.picture.picture, QImage) and robot.actions == ['go']

@@ -44,7 +44,7 @@ class Board(QWidget):
         self.modes.setMenu(menu)
         self.setLayout(column(self._summary, self.table, row(self.next, self.modes)))
         self.layout().setContentsMargins(0, 0, 0, 0)
-        self.setFixedWidth(39 * self.fontMetrics().horizontalAdvance('0'))
+        self.setFixedWidth(37 * self.fontMetrics().horizontalAdvance('0'))
 
     def refresh(self) -> None:
         """Show the session's robots."""

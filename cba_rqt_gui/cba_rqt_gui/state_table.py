@@ -23,7 +23,7 @@ class StateTable(Table):
     """Local features first, then communicated ones. A value that is new says so."""
 
     def __init__(self) -> None:
-        super().__init__(_HEADERS + [''] * _NEAREST, [12, 11, 0, *[11] * _NEAREST])
+        super().__init__(_HEADERS + [''] * _NEAREST, [12, 10, 0, *[11] * _NEAREST])
         self.positions: dict[int, float] = {}
         self._task: Task | None = None
         self._shown: object = None
@@ -61,6 +61,11 @@ class StateTable(Table):
         self.set_rows(rows, bold=headings, red=new)
         self._nearest = len(nearest)
         self._fit()
+
+    @property
+    def wanted_width(self) -> int:
+        """The width at which the range and one nearest demonstration can both be read."""
+        return self.columnWidth(0) + 44 * self.fontMetrics().horizontalAdvance('0')
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

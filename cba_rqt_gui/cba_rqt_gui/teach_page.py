@@ -61,8 +61,8 @@ class TeachPage(QWidget):
         self.pace.activated.connect(self._set_interval)
         self.picture = PictureView()
         self.state = StateTable()
-        self.steps = Table(['Step', 'Action', 'By'], [4, 0, 5])
-        self.steps.setFixedWidth(25 * self.fontMetrics().horizontalAdvance('0'))
+        self.steps = Table(['Ago', 'Action', 'By'], [3, 0, 5])
+        self.steps.setFixedWidth(23 * self.fontMetrics().horizontalAdvance('0'))
         self.steps.pressed.connect(self._select)
         self.prompt = shrinkable(label(bold=True))
         self.live = button('Back to now [End]', 'Leave this step as it is.', self._to_present)
@@ -106,7 +106,8 @@ class TeachPage(QWidget):
         self.picture.setVisible(session.timeline.picture is not None)
         self.picture.show_picture(moment.picture if moment else session.timeline.picture)
         if self.picture.picture is not None:
-            widest = 0.42 * (self.width() - self.steps.width())
+            # The state's columns come first: a picture can be read when it is small.
+            widest = max(self.width() - self.steps.width() - self.state.wanted_width, 200)
             self.picture.setMaximumWidth(
                 int(min(self.state.height() * self.picture.aspect, widest))
             )
@@ -177,8 +178,8 @@ class TeachPage(QWidget):
 def _row(back: int, moment: Moment) -> list[str]:
     step = moment.step
     if moment.corrected:
-        return [f'-{back}', moment.corrected, 'fixed']
-    return [f'-{back}', step.action, 'robot' if step.autonomous else 'asked']
+        return [str(back), moment.corrected, 'fixed']
+    return [str(back), step.action, 'robot' if step.autonomous else 'asked']
 
 
 def _key_of(event: Any) -> str:
