@@ -35,14 +35,14 @@ def policy_map(found: dict[str, Any], actions: list[str]) -> str:
     wide, tall = _INNER / columns, height / rows
 
     def at(x: float, y: float) -> str:
-        return f'x="{(x + 0.5) * wide:.1f}" y="{height - (y + 0.5) * tall:.1f}"'
+        return f'x="{(x + 0.5) * wide:.3f}" y="{height - (y + 0.5) * tall:.3f}"'
 
     parts = [
         f'<rect width="{_INNER}" height="{height}" fill="#fff"/><g shape-rendering="crispEdges">'
     ]
     for y, (chosen, asks) in enumerate(zip(found['actions'], found['asks'], strict=True)):
         for x, (action, ask) in enumerate(zip(chosen, asks, strict=True)):
-            cell = f'<rect {at(x - 0.5, y + 0.5)} width="{wide:.2f}" height="{tall:.2f}"'
+            cell = f'<rect {at(x - 0.5, y + 0.5)} width="{wide:.3f}" height="{tall:.3f}"'
             parts += [f'{cell} fill="{display.color(action)}" opacity=".55"/>'] * (action >= 0)
             parts += [f'{cell} fill="url(#hatch)"/>'] * ask
     parts += ['</g>']

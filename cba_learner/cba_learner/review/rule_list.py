@@ -57,8 +57,12 @@ def rule_list(task: Task, model: Model, rows: Floats) -> RuleList:
     def walk(node: int, bounds: dict[int, tuple[float, float]]) -> list[tuple[str, str, float]]:
         """List the rules below a node, as one if they all give the same action."""
         action = task.action_names[tree.classes_[nodes.value[node, 0].argmax()]]
-        words = [_words(*tests[at], *bounds[at]) for at in bounds]
-        own = (' and '.join(words) or 'always', action, nodes.n_node_samples[node] / len(fit[1]))
+        on = {feature.name: feature for feature, _ in (tests[at] for at in sorted(bounds))}
+        words = [
+            _words(feature, {tests[at][1]: bounds[at] for at in bounds if tests[at][0] is feature})
+            for feature in on.values()
+        ]
+        own = ('; '.join(words) or 'always', action, nodes.n_node_samples[node] / len(fit[1]))
         if nodes.children_left[node] < 0:
             return [own]
         at, cut = nodes.feature[node], nodes.threshold[node]
@@ -111,12 +115,18 @@ def _columns(task: Task, rows: Floats) -> Floats:
     return np.column_stack(columns)
 
 
-def _words(feature: Feature, item: Value | EllipsisType, low: float, high: float) -> str:
+def _words(feature: Feature, bounds: dict[Value | EllipsisType, tuple[float, float]]) -> str:
+    """Word all the tests of one feature as one condition."""
     name = feature.name
-    if item is True and not feature.optional:
-        return f'{name} is {display.value(bool(low > 0))}'
-    if item is not ...:
-        return f'{name} is {"" if low > 0 else "not "}{display.value(item)}'
+    if not feature.continuous:
+        every = [*(feature.values or (False, True)), *[None] * feature.optional]
+        equal = [item for item in every if item in bounds and bounds[item][0] > 0]
+        left = equal or [item for item in every if item not in bounds]
+        others = [item for item in every if item not in left]
+        if len(left) <= len(others) + 1:
+            return f'{name} is {" or ".join(map(display.value, left))}'
+        return f'{name} is not {" or ".join(map(display.value, others))}'
+    low, high = bounds[...]
     if high < -LARGEST:
         return f'{name} is absent'
     over, most = (f'{display.value(float(cut))} {feature.unit}'.strip() for cut in (low, high))

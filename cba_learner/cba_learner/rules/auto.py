@@ -126,8 +126,22 @@ class AutoRule(Rule):
         if self._steps < _FEWEST_STEPS:
             return evidence.probability < 0.6 and self.learning
         recent = self._worths[: self._steps]
-        share = _LEAST_SHARE + 0.1 * (debt / self._patience) ** 2
+        share = self._share(debt)
         return self.learning and np.count_nonzero(recent >= _worth(evidence)) < share * len(recent)
+
+    def threshold(self, evidence: Evidence) -> float | None:
+        """For a request: the confidence, won from the runner-up, that would have spared it."""
+        if self._steps < _FEWEST_STEPS or evidence.x.tobytes() not in self._asked:
+            return None
+        recent = np.sort(self._worths[: self._steps])
+        rank = min(math.ceil(self._share(self._owed) * len(recent)), len(recent))
+        margin = 1 + _CURIOSITY - recent[-rank] / (evidence.distance + _REPEAT)
+        needed = min(float(evidence.confidence + (margin - evidence.margin) / 2), 1.0)
+        return needed if needed > evidence.confidence + 1e-9 else None
+
+    def _share(self, debt: float) -> float:
+        """Return the share of states that it asks about, at a debt."""
+        return _LEAST_SHARE + 0.1 * (debt / self._patience) ** 2
 
     def far(self, evidence: Evidence) -> bool:
         if self._steps < _FEWEST_STEPS:
