@@ -159,7 +159,7 @@ def plot(results, figure):
     for runs in (runs for runs in results if runs[0].order == 'ranked'):
         curve = [100 * mean(points) for points in zip(*(r.autonomy for r in runs), strict=True)]
         minutes = [(n + 1) * BIN / 60 for n in range(len(curve))]
-        panels[not runs[0].shared].plot(minutes, curve, label=str(runs[0].size))
+        panels[0 if runs[0].shared else 1].plot(minutes, curve, label=str(runs[0].size))
     for panel, title in zip(panels, ('One shared policy', 'A policy for each'), strict=True):
         panel.set(title=title, xlabel='minutes of teaching', ylim=(0, 100))
     panels[0].set_ylabel('autonomous steps (%)')
