@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 from std_msgs.msg import String
@@ -35,6 +36,9 @@ _SERVICES = {
 _SILENCE = 2.0
 # Longer than the robot waits for its policy, so that its own account of a failure arrives.
 _TIMEOUT = 4.5
+# An executor slows down with every robot that it has, so a fleet is spread over several.
+_LANES, _PER_LANE = 16, 4
+_clients = count()
 
 
 class RobotClient:
@@ -48,7 +52,7 @@ class RobotClient:
         self.task: Task | None = None
         self.changed = changed
         self._name = name
-        self._runtime, self._node = client_runtime()
+        self._runtime, self._node = client_runtime(next(_clients) // _PER_LANE % _LANES)
         self._status = Status(cause='no word from its control loop')
         self._message: Any = None
         self._heard = -float('inf')

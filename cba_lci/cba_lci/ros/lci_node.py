@@ -24,7 +24,7 @@ from cba_lci.wire import Command
 from cba_learner.errors import InputError
 from cba_learner.ros.conversions import features_from
 from cba_learner.ros.endpoints import LATCHED, NEWEST, deferred_service, publisher, subscription
-from cba_learner.ros.policy_client import RemotePolicy
+from cba_learner.ros.policy_client import remote_policy
 from cba_learner.ros.runtime import Runtime
 from cba_learner.task import Task
 from cba_msgs import msg, srv
@@ -54,7 +54,7 @@ class LciNode:
         self._task = task
         self._shared_policy = policy
         self.node = node = inside.node if inside else runtime.node('lci', robot)
-        remote = RemotePolicy(runtime, node, task, policy)
+        remote = remote_policy(runtime, node, task, policy)
         send = inside.bridge.receive if inside else _command_sender(node)
         self.loop = loop = ControlLoop(
             robot, task, remote, send, time.monotonic, Random(), settings

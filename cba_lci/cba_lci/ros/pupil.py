@@ -66,10 +66,11 @@ class RosPupil(ScriptedTeacher):
 
     def __init__(self, robot: str, task: Task, check: Callable[[], object] = lambda: None) -> None:
         super().__init__(robot, check)
-        self._runtime, _ = client_runtime()
+        self._runtime = client_runtime()[0].lane()
         self._actions: deque[tuple[int, str]] = deque()
         self._puppet = Puppet(self._acted)
-        self._runtime.call(lambda: BridgeNode(self._runtime, robot, task, lambda _: self._puppet))
+        BridgeNode(self._runtime, robot, task, lambda _: self._puppet)
+        self._runtime.start()
 
     def set_mode(self, mode: str) -> None:
         self._await_nodes()

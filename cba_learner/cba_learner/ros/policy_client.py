@@ -22,6 +22,8 @@ T = TypeVar('T')
 
 _QUERY_TIMEOUT = 2.0
 
+_shared: dict[tuple[Runtime, str], RemotePolicy] = {}
+
 
 class RemotePolicy:
     """A PolicyPort to the policy node in a namespace: by default, that of the calling node.
@@ -35,6 +37,7 @@ class RemotePolicy:
         self._timeout = timeout
         self._node = node
         self._task = task
+        self._watchers: list[Callable[[PolicyStatus], None]] = []
         self._prefix = f'/{namespace}/policy/' if namespace else 'policy/'
 
         def caller(kind: Any, name: str, resend: bool = True) -> Caller:
@@ -47,11 +50,16 @@ class RemotePolicy:
 
     def watch(self, callback: Callable[[PolicyStatus], None]) -> None:
         """Hear each status of the policy."""
+        if not self._watchers:
+            subscription(
+                self._node, msg.PolicyStatus, f'{self._prefix}status', self._heard, LATCHED
+            )
+        self._watchers.append(callback)
 
-        def heard(message: msg.PolicyStatus) -> None:
-            callback(conversions.policy_status_from(message))
-
-        subscription(self._node, msg.PolicyStatus, f'{self._prefix}status', heard, LATCHED)
+    def _heard(self, message: msg.PolicyStatus) -> None:
+        status = conversions.policy_status_from(message)
+        for callback in self._watchers:
+            callback(status)
 
     def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
         def read(response: Any) -> Verdict | CbaError:
@@ -80,6 +88,16 @@ class RemotePolicy:
         self._log.call(
             request, _then(lambda r: CbaError(r.error) if r.error else None, done), self._timeout
         )
+
+
+def remote_policy(runtime: Runtime, node: Node, task: Task, namespace: str = '') -> RemotePolicy:
+    """Return the way to a policy. Robots of one runtime that share a policy share that too,
+    because DDS delivers each reply of a service to all of its clients."""
+    if not namespace:
+        return RemotePolicy(runtime, node, task)
+    if (runtime, namespace) not in _shared:
+        _shared[runtime, namespace] = RemotePolicy(runtime, node, task, namespace)
+    return _shared[runtime, namespace]
 
 
 def _receipt(response: Any) -> Receipt | CbaError:

@@ -33,15 +33,18 @@ class Runtime:
 
     An rclpy executor walks all of its entities whenever it wakes, so nodes get no parameter
     services, and all timing shares one timer. It is on the steady clock, whatever `use_sim_time`.
+    For the same reason, a client of many robots spreads them over `lane`s.
     """
 
-    def __init__(self, ros_args: Sequence[str] = ()) -> None:
-        self.context = rclpy.Context()
-        rclpy.init(
-            args=list(ros_args),
-            context=self.context,
-            signal_handler_options=SignalHandlerOptions.NO,
-        )
+    def __init__(self, ros_args: Sequence[str] = (), parent: Runtime | None = None) -> None:
+        self.context: Any = parent.context if parent else rclpy.Context()
+        if not parent:
+            no_handlers = SignalHandlerOptions.NO
+            rclpy.init(
+                args=list(ros_args), context=self.context, signal_handler_options=no_handlers
+            )
+        self._parent = parent
+        self._lanes: list[Runtime] = []
         self._executor = SingleThreadedExecutor(context=self.context)
         self._posts: deque[Callable[[], object]] = deque()
         self._ticks: dict[Callable[[], None], None] = {}
@@ -50,6 +53,11 @@ class Runtime:
         self._timer: Any = None
         self._thread: threading.Thread | None = None
         self._closing = False
+
+    def lane(self) -> Runtime:
+        """Return a further runtime on this context, to `start`. It is closed with this one."""
+        self._lanes.append(Runtime(parent=self))
+        return self._lanes[-1]
 
     def node(self, name: str, namespace: str = '', ros_args: Sequence[str] = ()) -> Node:
         """Create a node. `ros_args` apply to it alone."""
@@ -123,6 +131,8 @@ class Runtime:
         if self._closing:
             return
         self._closing = True
+        for lane in self._lanes:
+            lane.close()
         if self._thread:
             self._executor.wake()
             self._thread.join()
@@ -131,7 +141,8 @@ class Runtime:
         self._executor.shutdown()
         for node in nodes:
             node.destroy_node()
-        self.context.try_shutdown()
+        if not self._parent:
+            self.context.try_shutdown()
 
     def _spin_in_background(self) -> None:
         try:
@@ -161,20 +172,20 @@ class Runtime:
         self._timer.reset()
 
 
-def client_runtime() -> tuple[Runtime, Node]:
-    """Return the background runtime and the node that this process's clients share.
+def client_runtime(lane: int = 0) -> tuple[Runtime, Node]:
+    """Return one of the background runtimes that this process's clients share, with its node.
 
-    It has a context of its own, so it works whether or not the program uses rclpy itself.
+    They have a context of their own, so they work whether or not the program uses rclpy itself.
     """
     with _starting:
-        if not _client_runtime()[0].context.ok():
+        if not _client_runtime(0)[0].context.ok():
             _client_runtime.cache_clear()
-        return _client_runtime()
+        return _client_runtime(lane)
 
 
 @cache
-def _client_runtime() -> tuple[Runtime, Node]:
-    runtime = Runtime()
+def _client_runtime(lane: int) -> tuple[Runtime, Node]:
+    runtime = _client_runtime(0)[0].lane() if lane else Runtime()
     node = runtime.node(f'cba_client_{uuid.uuid4().hex[:8]}')
     runtime.start()
     atexit.register(runtime.close)
