@@ -41,7 +41,7 @@ def compare(runs: Runs, plots: Path) -> None:
             runs.summary('auto', task, 'sloppy', REPORTING_SEEDS),
             everything[task, 'watchful'][0],
         )
-        for task in runs.courses
+        for task in TUNING_TASKS
     }
     ratios = {task: sloppy.effort / careful.effort for task, (sloppy, careful) in pairs.items()}
     rows = [(task, *map(_cell, pair), f'{ratios[task]:.2f}') for task, pair in pairs.items()]
@@ -50,15 +50,16 @@ def compare(runs: Runs, plots: Path) -> None:
 
 
 def show_screening(runs: Runs) -> None:
-    """Report every peer on the screening seeds, the paper's method included."""
+    """Report every peer on the screening seeds, and on the tuning tasks the paper's method."""
     rows = []
     for task in runs.courses:
         for teacher in TEACHERS:
             ranking = runs.screen(task, teacher)
             peers = ', '.join(f'{summary.method} {_effort(summary)}' for summary in ranking)
-            paper = runs.race('paper', task, teacher, ranking[0])
-            rows.append((f'{task}, {teacher}', peers, _effort(paper)))
-    show(f'Screening on {len(SCREENING_SEEDS)} seeds', ('Case', 'Peers, best first', 'Paper'), rows)
+            if task in TUNING_TASKS:
+                peers += f', paper {_effort(runs.race("paper", task, teacher, ranking[0]))}'
+            rows.append((f'{task}, {teacher}', peers))
+    show(f'Screening on {len(SCREENING_SEEDS)} seeds', ('Case', 'Peers and their efforts'), rows)
 
 
 def _effort(summary: Summary) -> str:

@@ -22,7 +22,6 @@ from .tables import show
 from .tasks.driving import Driving
 
 _START, _INTERVAL, _MOST = 300, 100, 1300
-_SEEDS = REPORTING_SEEDS[:3]
 _THRESHOLDS = (0.003, 0.03, 0.3)
 _LANES = ('left shoulder', 'left', 'centre', 'right', 'right shoulder')
 
@@ -62,7 +61,7 @@ def teach(method: Method, course: Driving) -> dict[int, Drive]:
 
 
 def show_driving(plots: Path, note: Callable[[str], None]) -> None:
-    """Report where each method ends, and draw the first seed's lessons."""
+    """Draw one lesson for each method, as the paper does, and report where it ends."""
 
     def shortfall(threshold: float) -> float:
         note(f'fixed threshold {threshold}')
@@ -79,25 +78,15 @@ def show_driving(plots: Path, note: Callable[[str], None]) -> None:
         'auto': Method('auto', 'auto'),
         'auto, from nothing': Method('auto', 'auto', start=0),
     }
-    courses, rows = [Driving(seed) for seed in _SEEDS], []
+    course, rows = Driving(REPORTING_SEEDS[0]), []
     figure = Figure((11, 10), layout='constrained')
     for axes, (name, method) in zip(figure.subplots(len(methods)), methods.items(), strict=True):
         note(f'Figure 6: {name}')
-        lessons = [teach(method, course) for course in courses]
-        ends = [(max(drives), drives[max(drives)]) for drives in lessons]
-        distances = [
-            last.lane_distance(course.teachers_drive)
-            for (_, last), course in zip(ends, courses, strict=True)
-        ]
-        rows.append(
-            (
-                name,
-                ', '.join(str(count) for count, _ in ends),
-                ', '.join(f'{last.collision_rate:.1%}' for _, last in ends),
-                ', '.join(f'{distance:.2f}' for distance in distances),
-            )
-        )
-        _draw(axes, lessons[0], courses[0].teachers_drive)
+        drives = teach(method, course)
+        last = drives[max(drives)]
+        distance = last.lane_distance(course.teachers_drive)
+        rows.append((name, max(drives), f'{last.collision_rate:.1%}', f'{distance:.2f}'))
+        _draw(axes, drives, course.teachers_drive)
         axes.set_title(name, loc='left')
     figure.legend(_LANES, loc='outside upper center', ncols=len(_LANES))
     figure.supxlabel('demonstrations (above each bar: collisions)')

@@ -16,7 +16,7 @@ from cba_sim_driving.highway import LANES
 from cba_sim_driving.teacher import TaughtHighway
 
 from .effort import chooser, lesson_for, model_of
-from .runs import REPORTING_SEEDS, Runs
+from .runs import REPORTING_SEEDS, TUNING_TASKS, Runs
 from .tables import show
 from .tasks import Chooser, Course
 from .tasks.driving import Driving
@@ -68,7 +68,7 @@ def teach_until_silent(course: Course) -> Silence:
 def show_silence(runs: Runs) -> None:
     """Report each task's medians, and those of the driving demo's measures."""
     rows = []
-    for name, make in (runs.courses | NOISY_COURSES).items():
+    for name, make in ({t: runs.courses[t] for t in TUNING_TASKS} | NOISY_COURSES).items():
         ends = []
         for seed in REPORTING_SEEDS:
             runs.note(f'{name} until silent {seed}')
