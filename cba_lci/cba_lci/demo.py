@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from cba_lci.lesson import MOST_STEPS, Habits, Lesson, Pupil
+from cba_lci.lesson import Habits, Lesson, Pupil
 from cba_learner.task import Task
 
 
@@ -54,9 +54,8 @@ def teach(lessons: list[Lesson], budget: int, stage: Stage) -> dict[str, Any]:
     for index, lesson in enumerate(lessons):
 
         def show(lesson: Lesson, index: int = index) -> None:
-            share = max(lesson.demonstrations / budget, lesson.steps / MOST_STEPS)
             note = f'{lesson.demonstrations} demonstrations in {lesson.steps} steps'
-            stage.progress('Teaching', index + share, len(lessons), note)
+            stage.progress('Teaching', index + lesson.share_done(budget), len(lessons), note)
 
         lesson.run(budget, show)
     return totals(lessons)

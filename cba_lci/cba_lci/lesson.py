@@ -103,6 +103,12 @@ class Lesson:
         """Whether it has finished, or is cut off by steps or by `budget` demonstrations."""
         return self.finished or self.steps >= MOST_STEPS or self.demonstrations >= budget
 
+    def share_done(self, budget: int) -> float:
+        """How near it is to being over, from 0 to 1."""
+        return (
+            1.0 if self.over(budget) else max(self.demonstrations / budget, self.steps / MOST_STEPS)
+        )
+
     def run(self, budget: int, progress: Callable[[Lesson], None] = lambda lesson: None) -> None:
         """Teach until it is over."""
         while not self.over(budget):

@@ -113,11 +113,11 @@ class Lockstep:
 
         for episode in count():
             figures = totals(list(lessons.values()))
-            over = sum(lesson.over(budget) for lesson in lessons.values())
-            if over == len(lessons):
+            if all(lesson.over(budget) for lesson in lessons.values()):
                 break
             note = f'{figures["demonstrations"]} demonstrations in {figures["steps"]} steps'
-            self.progress('Teaching', over, len(lessons), note)
+            done = sum(lesson.share_done(budget) for lesson in lessons.values())
+            self.progress('Teaching', done, len(lessons), note)
             self._play(f'lesson {self._seed} {episode}', turn, strict=False)
         return figures
 

@@ -138,7 +138,14 @@ def _team(
         settings.check_name(name)
     members = [other['name'] for _, other in entries if other.get('team', usual.name) == name]
     tasks = {member: robots[member].task for member in members}
-    return radio.Team(name, radio.senders(entry['name'], tasks), interval)
+    senders = radio.senders(entry['name'], tasks)
+    intervals = {other['name']: other.get('share_interval', usual.interval) for _, other in entries}
+    for feature, names in senders.items():
+        source = tasks[entry['name']].feature(feature).source
+        if source and (slow := [other for other in names if intervals[other] >= source.max_age]):
+            cause = f"its 'max_age' must be longer than the 'share_interval' of {slow[0]!r}"
+            raise InputError(f'feature {feature!r} would keep going stale: {cause}')
+    return radio.Team(name, senders, interval)
 
 
 def _entries(given: list[Any]) -> list[tuple[int, dict[str, Any]]]:

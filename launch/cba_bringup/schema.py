@@ -115,7 +115,16 @@ def for_editors() -> Schema:
     bridge = whole['properties']['robots']['items']['properties']['bridge']
     bridge['properties']['type']['examples'] = [*names, EXTERNAL]
     bridge['allOf'] = cases
+    robots = whole['properties']['robots']
+    robots['items'] = json.loads(json.dumps(robots['items']), object_hook=_countable)
     return whole
+
+
+def _countable(schema: Schema) -> Schema:
+    """Let a whole number of a robot's entry also be written as {n+9000}."""
+    if schema.get('type') == 'integer':
+        return schema | {'type': ['integer', 'string'], 'pattern': r'\{n'}
+    return schema
 
 
 if __name__ == '__main__':

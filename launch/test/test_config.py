@@ -143,3 +143,10 @@ def test_the_shipped_schema_is_current_and_accepts_the_examples():
     assert shipped == schema.for_editors(), 'write it anew with python -m cba_bringup.schema'
     for example in EXAMPLES.glob('*.yaml'):
         jsonschema.validate(yaml.safe_load(example.read_text()), shipped)
+
+
+def test_a_value_must_outlast_the_interval_at_which_it_is_shared(tmp_path):
+    team = (EXAMPLES / 'team.yaml').read_text()
+    assert load(tmp_path, team).robots
+    with pytest.raises(InputError, match='would keep going stale'):
+        load(tmp_path, f'{team}    share_interval: 60\n')
