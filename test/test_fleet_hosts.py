@@ -6,13 +6,12 @@ Run as a script, this file is the teacher's host.
 import os
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from cba_lci import NoReply, Teacher
+from cba_lci import NoReply, Refused, Teacher
 from rig import PATIENCE, Rig, eventually
 
 
@@ -47,6 +46,9 @@ def teach_across(folder, stack):
     shell(f'ip link add cable type veth peer name cable netns {host.pid}')
     shell(address.format(1))
     shell(address.format(2), *there)
+    # Fast DDS looks for running links only as it starts.
+    for inside in ((), there):
+        shell('until ip link show cable | grep -q "state UP"; do sleep 0.05; done', *inside)
 
     rig = Rig(folder)
     task = {'features': ['centre_lane'], 'actions': ['forward']}
@@ -63,12 +65,17 @@ def teach_across(folder, stack):
         teacher.background.demonstrate('forward', request).result()
     shell('ip link set cable up', *there)
 
-    assert teacher.wait_for_request(2 * PATIENCE)
-    time.sleep(1)
-    # The answer that got no reply may have arrived late: it is then stored, but moves nothing.
-    again = teacher.wait_for_request(PATIENCE)
-    assert teacher.status.steps == 1, 'the robot held still'
-    assert teacher.demonstrate('forward', again).carried_out
+    # The answer that got no reply may arrive at any time before the next one. It is then stored,
+    # and ends its request, but moves nothing.
+    again = teacher.wait_for_request(2 * PATIENCE)
+    try:
+        reply = teacher.demonstrate('forward', again)
+    except Refused as refusal:
+        assert 'already been answered' in str(refusal) and again.step == request.step
+        again = teacher.wait_for_request(PATIENCE)
+        assert teacher.status.steps == 1, 'the robot held still'
+        reply = teacher.demonstrate('forward', again)
+    assert reply.carried_out and teacher.status.steps == 2, 'only this answer moved it'
     steps = [demonstration.step for demonstration in rig.stored('car')]
     assert len(steps) == len(set(steps)) and {request.step, again.step} <= set(steps[1:])
 
