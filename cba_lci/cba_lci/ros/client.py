@@ -121,7 +121,7 @@ class RobotClient:
         return self._call('stop')
 
     def listen(self, topic: str, kind: type, callback: Callable[[Any], None], qos: Any) -> None:
-        """Subscribe to a topic, by default in the robot's namespace, until `ignore` or `close`."""
+        """Subscribe to a topic, by default in the robot's namespace, until `close`."""
         name = topic if topic.startswith('/') else f'/{self.robot}/{topic}'
 
         def subscribe() -> None:
@@ -129,10 +129,6 @@ class RobotClient:
                 self._subscriptions[topic] = subscription(self._node, kind, name, callback, qos)
 
         self._runtime.post(subscribe)
-
-    def ignore(self, topic: str) -> None:
-        """End a subscription."""
-        self._runtime.post(lambda: self._unsubscribe(topic))
 
     def close(self) -> None:
         """Drop the link. The robot carries on."""
