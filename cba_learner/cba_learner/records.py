@@ -19,6 +19,7 @@ REASONS = {
     'untaught': 'it has been taught too little',
     'unfamiliar': 'it has seen nothing like this',
     'uncertain': 'it is torn between actions',
+    'repeating': 'it keeps meeting this state, and may be stuck',
     'task_changed': 'the task has changed since it was taught this',
     'not_allowed': 'what it would do is not allowed here',
     'spot_check': 'it is checking itself',

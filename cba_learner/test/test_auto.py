@@ -216,3 +216,20 @@ def test_learns_many_actions():
         return f'to {int(30 * state[0])}'
 
     assert error(batch(task, PROBES[:600, :1], teacher), teacher, PROBES[600:, :1]) < 0.1
+
+
+def test_a_silent_policy_asks_once_about_a_doubtful_state_that_it_keeps_meeting():
+    policy = Policy(PLANE)
+    lesson(policy, slant, 3000)
+    assert not policy.learner.rule.learning
+    doubtful = [state for state in PROBES if policy.peek(state).confidence < 0.9]
+    rut = max(doubtful, key=lambda state: policy.learner.current.model.assess(state).distance)
+    assert not policy.peek(rut).reason
+
+    reasons = []
+    for state in rut + np.random.default_rng(0).normal(0, 0.001, (300, 2)):
+        if reason := policy.decide(state).reason:
+            reasons.append(reason)
+            policy.teach(state, slant(rut))
+    assert reasons[0] == 'repeating'
+    assert set(reasons[1:]) <= {'spot_check'}

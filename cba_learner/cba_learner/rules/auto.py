@@ -13,10 +13,11 @@ from cba_learner.errors import InputError
 from cba_learner.model import Evidence, Model
 from cba_learner.rules import Rule
 from cba_learner.rules.outlook import Outlook
+from cba_learner.rules.recent import Recent
 from cba_learner.rules.track import Track
 
-# A state is ranked among so many recent steps, once there are enough of them.
-_WINDOW, _FEWEST_STEPS = 300, 20
+# A state is ranked among recent steps, once there are so many of them.
+_FEWEST_STEPS = 20
 # The outlook is drawn from so many recent steps, and is renewed so often.
 _POOL, _SAMPLE, _RENEWAL = 2000, 300, 500
 # The mistakes expected since the last demonstration, at which it asks in the top tenth of states.
@@ -33,6 +34,8 @@ _ALERT, _CHANGED = 1.0, 6.0
 _AUDIT = 15
 # For so many steps after one of the first answers, it does not ask about slightly new values.
 _RESPITE, _FIRST_DEMONSTRATIONS, _SLIGHT = 15, 50, 0.15
+# A state is as good as taught within this share of the usual distance between examples.
+_TAUGHT = 0.25
 _OPEN_REQUESTS = 256
 
 _ADVICE = (
@@ -54,10 +57,10 @@ class AutoRule(Rule):
             raise InputError(f'tolerated_error is a share between 0 and 1, not {tolerated_error!r}')
         self._tolerated = tolerated_error
         self._patience = _PATIENCE * math.sqrt(tolerated_error / 0.02)
-        self._steps = self._quiet = self._renew_at = self._renewed_size = self._relearning = 0
+        self._recent = Recent()
+        self._quiet = self._renew_at = self._renewed_size = self._relearning = 0
         self._answered_at = -_RESPITE
         self._debt = self._owed = self._alarm = self._corrections = 0.0
-        self._worths, self._distances = np.zeros((2, _WINDOW))
         self._reach, self._content, self._audit = math.inf, False, 0
         self._pool: deque[Floats] = deque(maxlen=_POOL)
         self._outlook = Outlook(0.0, 1.0)
@@ -84,11 +87,12 @@ class AutoRule(Rule):
     def observe(self, evidence: Evidence) -> str:
         count = len(evidence.model.examples)
         self._pool.append(evidence.x)
-        if self._steps >= self._renew_at or count >= 1.05 * self._renewed_size:
+        if self._recent.steps >= self._renew_at or count >= 1.05 * self._renewed_size:
             self._renew(evidence.model)
         self._quiet += 1
         # The second term stands for mistakes that so few demonstrations give no inkling of.
-        self._debt += 1 - evidence.probability + 2 / (count + 2) if self.learning else 0
+        doubt = 1 - evidence.probability + 2 / (count + 2)
+        self._debt += doubt if self.learning else 0
         self._corrections = max(self._corrections - self._outlook.error - self._tolerated, 0)
         reason = self._reason(evidence, self._debt)
         if not reason and self._quiet > (_ALERT_CHECKS if self._alert() else _CALM_CHECKS):
@@ -98,15 +102,13 @@ class AutoRule(Rule):
             self._asked[evidence.x.tobytes()] = reason, _worth(evidence)
             if len(self._asked) > _OPEN_REQUESTS:
                 self._asked.popitem(last=False)
-        slot = self._steps % _WINDOW
-        self._worths[slot], self._distances[slot] = _worth(evidence), evidence.distance
-        self._steps += 1
+        self._recent.add(evidence, _worth(evidence), doubt)
         return reason
 
     def learn(self, evidence: Evidence, action: int, kind: str) -> None:
         self._debt = self._owed = 0.0
         if self._asked.pop(evidence.x.tobytes(), None):
-            self._answered_at = self._steps
+            self._answered_at = self._recent.steps
         if self.learning:
             self._relearning = max(self._relearning - 1, 0)
             self._alarm, self._audit = 0.0, _AUDIT
@@ -123,17 +125,17 @@ class AutoRule(Rule):
             self._alarm, self._relearning = 0.0, min(20 + len(evidence.model.examples) // 3, 100)
 
     def uncertain(self, evidence: Evidence, debt: float = 0.0) -> bool:
-        if self._steps < _FEWEST_STEPS:
+        if self._recent.steps < _FEWEST_STEPS:
             return evidence.probability < 0.6 and self.learning
-        recent = self._worths[: self._steps]
+        recent = self._recent.worths
         share = self._share(debt)
         return self.learning and np.count_nonzero(recent >= _worth(evidence)) < share * len(recent)
 
     def threshold(self, evidence: Evidence) -> float | None:
         """For a request: the confidence, won from the runner-up, that would have spared it."""
-        if self._steps < _FEWEST_STEPS or evidence.x.tobytes() not in self._asked:
+        if self._recent.steps < _FEWEST_STEPS or evidence.x.tobytes() not in self._asked:
             return None
-        recent = np.sort(self._worths[: self._steps])
+        recent = np.sort(self._recent.worths)
         rank = min(math.ceil(self._share(self._owed) * len(recent)), len(recent))
         margin = 1 + _CURIOSITY - recent[-rank] / (evidence.distance + _REPEAT)
         needed = min(float(evidence.confidence + (margin - evidence.margin) / 2), 1.0)
@@ -144,18 +146,28 @@ class AutoRule(Rule):
         return _LEAST_SHARE + 0.1 * (debt / self._patience) ** 2
 
     def far(self, evidence: Evidence) -> bool:
-        if self._steps < _FEWEST_STEPS:
+        if self._recent.steps < _FEWEST_STEPS:
             return super().far(evidence)
         return evidence.distance > self._reach and super().far(evidence)
 
     def _reason(self, evidence: Evidence, debt: float) -> str:
         if self.strange(evidence) and not self._just_shown(evidence):
             return 'unfamiliar'
+        if not self.learning:
+            return 'repeating' if self._in_a_rut(evidence) else ''
         if not self.uncertain(evidence, debt):
             return ''
         if evidence.probability <= 0.8:
             return 'uncertain'
         return 'unfamiliar' if len(evidence.model.examples.taught) > 1 else 'untaught'
+
+    def _in_a_rut(self, evidence: Evidence) -> bool:
+        """Whether it keeps meeting one untaught state. A wrong action that changes nothing is
+        repeated for ever, so a slight doubt is enough."""
+        return (
+            self._recent.mistakes_like(evidence) > self._patience
+            and evidence.distance > _TAUGHT * evidence.model.familiarity.spacing
+        )
 
     def _alert(self) -> bool:
         """Whether it is silent, but has cause to check itself often."""
@@ -165,16 +177,18 @@ class AutoRule(Rule):
     def _just_shown(self, evidence: Evidence) -> bool:
         """Whether a state is unfamiliar only since the first demonstrations span so little."""
         return (
-            self._steps < self._answered_at + _RESPITE
+            self._recent.steps < self._answered_at + _RESPITE
             and len(evidence.model.examples) < _FIRST_DEMONSTRATIONS
             and evidence.model.familiarity.stray(evidence.x) < _SLIGHT
         )
 
     def _renew(self, model: Model) -> None:
-        self._renew_at = self._steps + min(_RENEWAL, max(4 * self._steps, _FEWEST_STEPS))
+        self._renew_at = self._recent.steps + min(
+            _RENEWAL, max(4 * self._recent.steps, _FEWEST_STEPS)
+        )
         self._renewed_size = len(model.examples)
-        self._reach = 2 * float(self._distances.max())
-        if self._steps >= _FEWEST_STEPS:
+        self._reach = 2 * self._recent.farthest
+        if self._recent.steps >= _FEWEST_STEPS:
             sample = np.linspace(0, len(self._pool) - 1, min(len(self._pool), _SAMPLE)).astype(int)
             pool = list(self._pool)
             self._outlook = Outlook.of(model, np.array([pool[index] for index in sample]))
