@@ -65,3 +65,16 @@ def test_a_value_that_nobody_supplies_is_refused():
     task = Task.from_dict({'features': [{'name': 'x', 'from': {'value': 'y'}}], 'actions': ['go']})
     with pytest.raises(InputError, match="needs 'y', but no teammate"):
         senders('a', {'a': task, 'b': task})
+
+
+def test_a_sent_value_is_taken_back_after_its_time():
+    mine = {'value': 'help', 'robot': 'self', 'default': False}
+    call = {'name': 'call', 'send': {'name': 'help', 'value': True, 'lasts': 3}}
+    features = [{'name': 'called', 'type': 'boolean', 'from': mine}, 'front']
+    task, now, words = Task.from_dict({'features': features, 'actions': [call]}), [0.0], []
+    radio = Radio('me', task, Team(), words.append, lambda: now[0])
+    radio.send(task.action('call').send)
+    for now[0], standing in ((2.9, True), (3.5, None)):
+        radio.tick()
+        assert words[-1].values == {'help': standing}
+        assert radio.values() == {'called': bool(standing)}

@@ -8,6 +8,7 @@ import secrets
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -64,8 +65,9 @@ def run(demo: Demo, options: Options, arguments: argparse.Namespace) -> None:
         if any(folder.glob('*.db')):
             raise InputError(f'{folder} holds stores already; a scripted run needs a new folder')
         config = demos.write(configuration(demo, options, arguments), folder)
+        last = stack.enter_context(ExitStack())
         supervisor = stack.enter_context(Supervisor(plan(config), restart=False))
-        figures = demo.run(options, _Stage(supervisor, stack))
+        figures = demo.run(options, _Stage(supervisor, stack, last))
     if arguments.json:
         print(json.dumps(figures))
         return
@@ -78,8 +80,9 @@ def run(demo: Demo, options: Options, arguments: argparse.Namespace) -> None:
 class _Stage:
     """Shows a bar on a terminal, and elsewhere a line every few seconds."""
 
-    def __init__(self, supervisor: Supervisor, stack: ExitStack) -> None:
+    def __init__(self, supervisor: Supervisor, stack: ExitStack, last: ExitStack) -> None:
         self._supervisor = supervisor
+        self._last = last
         self._console = Console(stderr=True)
         columns: tuple[Any, ...] = (
             *progress.Progress.get_default_columns()[:3],
@@ -96,6 +99,9 @@ class _Stage:
         from cba_lci.ros.pupil import RosPupil
 
         return RosPupil(robot, task, self.check)
+
+    def afterwards(self, close: Callable[[], None]) -> None:
+        self._last.callback(close)
 
     def check(self) -> None:
         self._supervisor.check()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -29,6 +30,9 @@ class Stage(Protocol):
 
     def pupil(self, robot: str, task: Task) -> Pupil:
         """Stand in as the bridge of a robot whose bridge is external."""
+
+    def afterwards(self, close: Callable[[], None]) -> None:
+        """Call this once the nodes have ended."""
 
     def check(self) -> None:
         """Raise a CbaError if a node has failed."""

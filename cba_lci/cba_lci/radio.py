@@ -79,6 +79,7 @@ class Radio:
                 news = True
         if news:
             self.transmit()
+        self.tick()
 
     def send(self, send: Send) -> None:
         """Carry out an action that sends. The value stands until it is replaced or taken back."""

@@ -32,7 +32,11 @@ class TeamBridge(Bridge):
     ) -> None:
         super().__init__(task, driver, lambda report: publish(self._completed(report)), clock, rng)
         self.radio = radio
-        self._categories = [f.name for f in task.features if f.source and not f.continuous]
+        self._categories = [
+            f.name
+            for f in task.features
+            if f.source and (f.source.combine == 'count' or not f.continuous)
+        ]
         # The communicated features as last reported, or why there were none.
         self._reported: State | str = ''
         self._sending = 0
@@ -43,7 +47,7 @@ class TeamBridge(Bridge):
         super().sense(features, paused)
 
     def hear(self, word: Shared) -> None:
-        """Take a teammate's word. A new boolean or discrete value is reported at once."""
+        """Take a teammate's word. A new count, boolean or discrete value is reported at once."""
         self.radio.hear(word)
         if self._features is not None and self._gist(self._news()) != self._gist(self._reported):
             self._report()

@@ -57,10 +57,6 @@ class Controller:
         """Send a state."""
         self._send(type='state', features=dict(features))
 
-    def fault(self, message: str) -> None:
-        """Say that the last state no longer holds, and why."""
-        self._send(type='fault', message=message)
-
     def done(self, ok: bool = True) -> None:
         """End the action, if there is one."""
         if self.action is not None:

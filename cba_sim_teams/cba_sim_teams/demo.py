@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from contextlib import ExitStack, closing
 from typing import Any, ClassVar
 
 from cba_lci.demo import Demo, Options, Stage
 from cba_lci.lesson import alone
 from cba_learner.errors import InputError
+from cba_learner.task import Task
 from cba_sim_teams import lockstep
 from cba_sim_teams.ball_sorting import BallSorting
 from cba_sim_teams.beacon_homing import BeaconHoming
@@ -16,8 +16,10 @@ from cba_sim_teams.controller import Controller, free_ports
 from cba_sim_teams.playground import Playground
 from cba_sim_teams.world import Role, World
 
-# In lock-step the world stands still between turns, so nothing in it goes stale or times out.
+# In lock-step the world stands still between turns, so nothing in it goes stale or times out,
+# and a turn must not wait for the next round of shared measurements.
 _FOREVER = 86_400
+_AT_ONCE = 1e-6
 
 
 class TeamDemo(Demo):
@@ -27,6 +29,7 @@ class TeamDemo(Demo):
     WORLD: ClassVar[type[World]]
     # Whether like robots share a policy by default, and whether fewer robots can do the task.
     SHARED = SCALES = False
+    SETTINGS: ClassVar[dict[str, Any]] = {}
 
     def configuration(self, options: Options) -> dict[str, Any]:
         cast = self.cast(options.robots)
@@ -40,6 +43,7 @@ class TeamDemo(Demo):
                 'policy': policy + options.suffix,
                 'seed': options.seed,
                 'bridge': {'type': 'tcp', 'port': port},
+                **self.SETTINGS,
             }
             for role, policy, port in zip(cast, self.policies(options), self._ports, strict=True)
         ]
@@ -56,21 +60,20 @@ class TeamDemo(Demo):
 
         cast = self.cast(options.robots)
         team = lockstep.Lockstep(self.WORLD, len(cast), options.seed)
-        with ExitStack() as stack:
-            controllers = [stack.enter_context(closing(Controller(port))) for port in self._ports]
-            pupils = [
-                TcpPupil(role.name + options.suffix, seat.task, controller, stage.check)
-                for role, seat, controller in zip(cast, team.seats, controllers, strict=True)
-            ]
+        pupils = []
+        for role, seat, port in zip(cast, team.seats, self._ports, strict=True):
+            controller = Controller(port)
+            stage.afterwards(controller.close)
+            pupils.append(TcpPupil(role.name + options.suffix, seat.task, controller, stage.check))
 
-            def show_all() -> None:
-                for pupil, seat in zip(pupils, team.seats, strict=True):
-                    pupil.show(seat.own)
+        def show_all() -> None:
+            for pupil, seat in zip(pupils, team.seats, strict=True):
+                pupil.show(seat.own)
 
-            team.on_episode, team.progress = show_all, stage.progress
-            budget = options.budget or lockstep.BUDGET
-            figures = team.teach(pupils, self.policies(options), options.habits, budget)
-            failures = team.evaluate([alone(pupil) for pupil in pupils])
+        team.on_episode, team.progress = show_all, stage.progress
+        budget = options.budget or lockstep.BUDGET
+        figures = team.teach(pupils, self.policies(options), options.habits, budget)
+        failures = team.evaluate([alone(pupil) for pupil in pupils])
         outcome = {'episodes': len(failures), 'success_rate': failures.count('') / len(failures)}
         return figures | {'policies': len(set(self.policies(options)))} | outcome
 
@@ -106,6 +109,8 @@ class BeaconHomingDemo(TeamDemo):
 
     NAME, WORLD = 'beacon_homing', BeaconHoming
     SHARED = SCALES = True
+    # Leaving a full beacon is one step in hundreds, yet an episode fails without it.
+    SETTINGS: ClassVar[dict[str, Any]] = {'ask': {'type': 'auto', 'tolerated_error': 0.005}}
 
 
 class PlaygroundDemo(TeamDemo):
@@ -126,4 +131,6 @@ def _make_patient(tasks: dict[str, Any], robots: list[dict[str, Any]]) -> None:
             action['timeout'] = _FOREVER
     for robot in robots:
         robot |= {'state_timeout': _FOREVER, 'when_unfamiliar': 'act'}
+        if any(f.share and f.continuous for f in Task(tasks[robot['task']]).features):
+            robot['share_interval'] = _AT_ONCE
         robot['bridge']['silence'] = _FOREVER

@@ -5,6 +5,9 @@ from random import Random
 import pytest
 
 from cba_lci.demo import Options
+from cba_lci.lesson import Habits, alone
+from cba_lci.local import LocalPupil
+from cba_learner import Policy
 from cba_learner.errors import InputError
 from cba_sim_teams.demo import DEMOS
 from cba_sim_teams.lockstep import Lockstep
@@ -48,3 +51,29 @@ def test_options_that_a_task_cannot_meet_are_refused():
         DEMOS['ball_sorting']().configuration(Options(shared=True))
     with pytest.raises(InputError, match='up to 7 robots, not 8'):
         DEMOS['beacon_homing']().configuration(Options(robots=8))
+
+
+def taught(name):
+    demo, options = DEMOS[name](), Options()
+    team = Lockstep(demo.WORLD, len(demo.WORLD.CAST), seed=0)
+    seats = dict(zip(names := demo.policies(options), team.seats, strict=True))
+    policies = {name: Policy(seat.task, **demo.SETTINGS) for name, seat in seats.items()}
+    pupils = [LocalPupil(policies[name], f'robot_{n}') for n, name in enumerate(names)]
+    assert team.teach(pupils, names, Habits())['finished']
+    return policies, team.evaluate([alone(pupil) for pupil in pupils]).count('')
+
+
+def test_seven_aibos_learn_beacon_homing_as_one_policy():
+    policies, successes = taught('beacon_homing')
+    assert (len(policies), successes >= 19) == (1, True)
+
+
+def test_ball_sorters_learn_distinct_policies_and_when_to_send():
+    policies, successes = taught('ball_sorting')
+    assert successes >= 19
+    first, second = policies.values()
+    states = [d.state for d in first.ledger.store.demonstrations()]
+    assert first.predict(states) != second.predict(states)
+    for policy in (first, second):
+        sends = [action == 'SendHaveBall' for action in policy.predict(states)]
+        assert sends == [state['HaveBall'] != state['SentHaveBall'] for state in states]

@@ -16,8 +16,6 @@ from cba_msgs import msg
 from cba_sim_teams.controller import Controller
 from cba_sim_teams.world import Sensed
 
-_BETWEEN_MODES = 'the script is changing the mode'
-
 
 class TcpPupil(ScriptedTeacher):
     """Is the robot's controller and its teacher at once.
@@ -31,24 +29,20 @@ class TcpPupil(ScriptedTeacher):
         super().__init__(robot, check)
         self._task = task
         self._controller = controller
-        self._shown = False
         self._steps: deque[msg.Step] = deque()
         self._teacher.background.listen('steps', msg.Step, self._stepped, STEPS)
 
     def set_mode(self, mode: str) -> None:
         self._poll(lambda: self._controller.connected)
         self._await_nodes()
-        # Setting a mode ends a pause, so the robot must have no state to act on meanwhile.
-        if self._shown and not self._controller.action:
-            self._controller.fault(_BETWEEN_MODES)
-            self._poll(lambda: _BETWEEN_MODES in self._status().cause)
+        # Setting a mode ends a pause, but keeps the interval between steps.
+        self._teacher.set_pace(paused=True, interval=60)
         self._teacher.set_mode(mode)
         self._teacher.set_pace(paused=True)
 
     def show(self, state: Sensed) -> None:
         """End the last action, and report the robot's own part of a state."""
         self._controller.poll()
-        self._shown = True
         self._controller.done()
         self._controller.report({name: state[name] for name in self._task.own.feature_names})
 
@@ -61,13 +55,17 @@ class TcpPupil(ScriptedTeacher):
                 self.show(state)  # A bridge that was held up has stopped the robot.
             return status.phase == 'idle' and status.state == expected
 
+        def sent() -> bool:
+            self.show(state)  # Sending ends with the next state.
+            return self._status().phase != 'acting'
+
         self.show(state)
         self._poll(arrived)
         self._teacher.set_pace(paused=True, single_step=True)
         asked = self._answer_until(self._steps, answer)
         step = self._steps.popleft()
         if self._task.action(step.action).send:
-            self._poll(lambda: self._status().phase != 'acting')
+            self._poll(sent)
         else:
             self._poll(lambda: self._controller.action or self._stalled(step))
         return Move(step.id, self._controller.action or step.action, asked)
