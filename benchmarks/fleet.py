@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -169,7 +170,7 @@ def plot(results, figure):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--sizes', type=int, nargs='+', default=[1, 3, 5, 7, 20, 50])
-    parser.add_argument('--seeds', type=int, default=3)
+    parser.add_argument('--seeds', type=int, default=7)
     parser.add_argument('--minutes', type=int, default=10)
     parser.add_argument('--plot', type=Path, help='a picture to write; needs matplotlib')
     arguments = parser.parse_args()
@@ -181,7 +182,7 @@ def main():
     print('Worst robot (s) | Longest request (s) | Final autonomy |\n' + '| --- ' * 9 + '|')
     results = []
     for size in arguments.sizes:
-        for shared, order in ((True, 'ranked'), (True, 'arbitrary'), (False, 'ranked')):
+        for shared, order in product((True, False), ('ranked', 'arbitrary')):
             runs = [Run(size, shared, order, seed) for seed in range(arguments.seeds)]
             results.append([run.play(60 * arguments.minutes) for run in runs])
             print(row(runs), flush=True)

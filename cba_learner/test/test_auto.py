@@ -233,3 +233,13 @@ def test_a_silent_policy_asks_once_about_a_doubtful_state_that_it_keeps_meeting(
             policy.teach(state, slant(rut))
     assert reasons[0] == 'repeating'
     assert set(reasons[1:]) <= {'spot_check'}
+
+
+def test_a_large_batch_finds_the_few_of_many_features_that_matter():
+    task = Task.from_dict({'features': [f'f{n}' for n in range(200)], 'actions': ['a', 'b']})
+    states = np.random.default_rng(0).normal(size=(4000, 200))
+
+    def saddle(state):
+        return 'ab'[int(state[7] * state[90] + state[150] > 0)]
+
+    assert error(batch(task, states[:3000], saddle), saddle, states[3000:]) < 0.12

@@ -91,7 +91,7 @@ def _trial(examples: Examples, rng: np.random.Generator) -> Floats:
     held = np.arange(len(examples))[::-1] // (1 + len(examples) // 100) % 4 == 0
     shown = examples.subset(np.sort(rng.permutation(np.flatnonzero(~held))[:_TRIAL]))
     tested = examples.subset(rng.permutation(np.flatnonzero(held))[:_REMEMBERED])
-    return AutoFit(shown, Trees.plant(shown, rng), record).record_with(tested)
+    return AutoFit(shown, Trees.plant(shown, rng, len(examples)), record).record_with(tested)
 
 
 def _weights(record: Floats) -> Floats:

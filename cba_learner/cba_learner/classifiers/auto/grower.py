@@ -15,7 +15,9 @@ from .nodes import Nodes
 from .prior import SplitPrior
 
 _DEEPEST = 40
-_FEWEST_COLUMNS = 12
+FEWEST_COLUMNS = 12
+# So many values are placed at once, since that takes many times their memory.
+_BLOCK = 250_000
 # Of the Dirichlet distribution over a child's actions. Lower values favour pure children.
 _CONCENTRATION = 0.4
 
@@ -24,21 +26,31 @@ class Grower:
     """Grows trees on the `used` examples until their leaves are pure.
 
     A split is drawn in proportion to its prior chance times the likelihood of the two children.
+    It is among `tried` columns, by default more the more there are.
     """
 
     def __init__(
-        self, examples: Examples, used: Integers, prior: SplitPrior, rng: np.random.Generator
+        self,
+        examples: Examples,
+        used: Integers,
+        prior: SplitPrior,
+        rng: np.random.Generator,
+        tried: int | None = None,
+        deepest: int = _DEEPEST,
     ) -> None:
         self._x, self._y = examples.x[used], examples.y[used]
         self._actions, self._chances, self._rng = examples.actions, prior.columns, rng
         width = len(prior.columns)
-        self._tried = min(width, max(_FEWEST_COLUMNS, round(2 * math.sqrt(width))))
+        self._tried = min(width, tried or max(FEWEST_COLUMNS, round(2 * math.sqrt(width))))
+        self._deepest = deepest
         # A missing value sorts first, since it always goes to the left.
         order = np.where(np.isnan(self._x), -np.inf, self._x).T.argsort(axis=1)
         self._ranks = np.empty_like(order)
         np.put_along_axis(self._ranks, order, np.arange(len(used)), axis=1)
         self._values = np.take_along_axis(self._x.T, order, axis=1)
-        self._places = prior.place(np.arange(width)[:, None], self._values)
+        self._places = np.empty(order.shape)
+        for block in np.array_split(np.arange(width), 1 + order.size // _BLOCK):
+            self._places[block] = prior.place(block[:, None], self._values[block])
         self._labels = self._y.astype(np.uint8)[order]
         sizes = np.arange(len(used) + 1)
         self._logs = np.log(sizes + _CONCENTRATION)
@@ -56,7 +68,7 @@ class Grower:
             levels.append(level := Nodes.leaves(counts, first))
             first += width
             mixed = (counts > 0).sum(axis=1) > 1
-            if not mixed.any() or len(levels) == _DEEPEST:
+            if not mixed.any() or len(levels) == self._deepest:
                 break
             nodes, rows = _within(mixed, nodes, rows)
             column, low, high = self._split(nodes, rows, counts[mixed])

@@ -14,7 +14,7 @@ from scipy.special import gammaln
 
 from cba_learner.encoding import Examples, Floats, Integers
 
-from .grower import Grower
+from .grower import FEWEST_COLUMNS, Grower
 from .nodes import Nodes
 from .prior import SplitPrior
 
@@ -22,6 +22,9 @@ _MOST_TREES = 48
 _FEWEST_TREES = 6
 # Trees times examples, beyond which there are fewer trees.
 _CAPACITY = 60_000
+# The examples of each round of scouts, and of the one shallow tree that surveys a large batch.
+_SCOUTED = 200, 400
+_SURVEYED, _SURVEY_DEPTH = 3000, 9
 # The examples under all subtrees that one revision grows again.
 _WORK = 2500
 # The share of trees that get rivals although they were right.
@@ -50,15 +53,27 @@ class Trees:
         self.readings = self._readings(examples)
 
     @classmethod
-    def plant(cls, examples: Examples, rng: np.random.Generator) -> Trees:
-        """Grow trees from nothing, after a few scouts have shown where to split."""
+    def plant(cls, examples: Examples, rng: np.random.Generator, like: int = 0) -> Trees:
+        """Grow trees from nothing, after a few scouts have shown where to split.
+
+        With `like`, there are as many trees as that number of examples would get.
+        """
         prior, rows = SplitPrior(examples), np.arange(len(examples))
-        for size in (200, 400):
+
+        def scout(size: int, trees: int, **limits: int) -> SplitPrior:
             scouted = np.sort(rng.permutation(rows)[:size])
-            nodes = Grower(examples, scouted, prior, rng).grow(np.ones((6, len(scouted)), bool))
-            prior = SplitPrior(examples, nodes, 6)
-        count = _population(examples)
-        nodes = Grower(examples, rows, prior, rng).grow(np.ones((count, len(rows)), bool))
+            grower = Grower(examples, scouted, prior, rng, **limits)
+            return SplitPrior(examples, grower.grow(np.ones((trees, len(scouted)), bool)), trees)
+
+        for size in _SCOUTED:
+            prior = scout(size, 6)
+        tried, width = None, examples.x.shape[1]
+        # Small samples miss what matters among many columns, so one tree tries them all on more.
+        if len(rows) > _SCOUTED[-1] and width > FEWEST_COLUMNS:
+            prior = scout(_SURVEYED, 1, tried=width, deepest=_SURVEY_DEPTH)
+            tried = FEWEST_COLUMNS
+        count = _population(like or len(examples))
+        nodes = Grower(examples, rows, prior, rng, tried).grow(np.ones((count, len(rows)), bool))
         return cls(nodes, count, examples, rng)
 
     def leaves(self, x: Floats) -> Integers:
@@ -103,7 +118,7 @@ class Trees:
             nodes.graft(tops[better], rivals[better])
             order = merit[roots].argsort(kind='stable')
             roots[order[:_CULLED]] = rng.choice(order[len(order) // 2 :], _CULLED)
-        roots = roots[: _population(examples)]
+        roots = roots[: _population(len(examples))]
         return Trees(nodes.compact(roots), len(roots), examples, rng)
 
     def _walk(self, x: Floats) -> Integers:
@@ -176,5 +191,5 @@ class Trees:
         return np.stack([sharp, pruned], axis=1) / len(self._roots)
 
 
-def _population(examples: Examples) -> int:
-    return max(_FEWEST_TREES, min(_CAPACITY // len(examples), _MOST_TREES))
+def _population(examples: int) -> int:
+    return max(_FEWEST_TREES, min(_CAPACITY // examples, _MOST_TREES))
