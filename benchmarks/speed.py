@@ -9,9 +9,9 @@ import secrets
 import sqlite3
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -25,6 +25,8 @@ from window import until
 from cba_bringup.config import Config
 from cba_bringup.plan import plan
 from cba_bringup.supervisor import Supervisor
+from cba_learner.edits import Edit
+from cba_learner.records import Demonstration
 from cba_learner.ros.network import confine
 from cba_learner.ros.policy_client import RemotePolicy
 from cba_learner.ros.runtime import client_runtime
@@ -62,6 +64,23 @@ def ms(work: Callable[[], object], repeats: int = 1) -> float:
     return 1000 * median(times)
 
 
+def run(*words: object) -> Callable[[], object]:
+    return lambda: subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
+
+
+def with_memory(name: str, *words: object) -> Figures:
+    """Yield a command's time, and its largest resident set as sampled while it runs."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, words)), stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.005)
+    if process.returncode:
+        raise RuntimeError(f'{name} failed')
+    yield name, 1000 * (time.perf_counter() - start)
+    yield f'{name}, MB', peak / 1e6
+
+
 def bare_import(rows: Path) -> None:
     """The peer of an import: read the CSV and write its rows to SQLite, checking nothing."""
     with closing(sqlite3.connect(rows.with_suffix('.sqlite'))) as db, db, rows.open() as file:
@@ -73,9 +92,6 @@ def bare_import(rows: Path) -> None:
 
 
 def command_line(config: Config, name: str, source: Source, count: int) -> Figures:
-    def run(*words: object) -> Callable[[], object]:
-        return lambda: subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
-
     rows = config.path.with_name('rows.csv')
     with rows.open('w', newline='') as file:
         examples = (source.example() for _ in range(count))
@@ -84,10 +100,17 @@ def command_line(config: Config, name: str, source: Source, count: int) -> Figur
     yield 'peer: start Python', ms(run(sys.executable, '-c', ''), 3)
     yield 'cba --help', ms(run('cba', '--help'), 3)
     yield 'peer: CSV to SQLite, unchecked', ms(lambda: bare_import(rows))
-    yield 'cba demos import', ms(run('cba', 'demos', 'import', config.path, name, rows))
+    yield from with_memory('cba demos import', 'cba', 'demos', 'import', config.path, name, rows)
     yield 'cba demos export', ms(run('cba', 'demos', 'export', config.path, name))
     yield 'cba check', ms(run('cba', 'check', config.path), 3)
-    yield 'cba report', ms(run('cba', 'report', config.path, '-o', rows.with_suffix('.html')))
+    yield (
+        'cba demos list --flagged',
+        ms(run('cba', 'demos', 'list', config.path, name, '--flagged')),
+    )
+    yield 'cba demos retract', ms(run('cba', 'demos', 'retract', config.path, name, '--numbers', 1))
+    yield from with_memory(
+        'cba report', 'cba', 'report', config.path, '-o', rows.with_suffix('.html')
+    )
 
 
 def python(config: Config, name: str, source: Source) -> Figures:
@@ -109,18 +132,27 @@ def nodes(config: Config, name: str, source: Source, latencies: list[float]) -> 
     runtime, node = client_runtime()
     remote = runtime.call(lambda: RemotePolicy(runtime, node, config.robots[name].task, name))
 
-    def query() -> bool:
-        replies: list[object] = []
-        state, answered = source.state(), threading.Event()
-        runtime.post(
-            lambda: remote.query(state, False, 0, lambda r: (replies.append(r), answered.set()))
-        )
-        answered.wait()
-        return isinstance(replies[0], tuple) and replies[0][1] is not None
+    def call(method: Callable[..., None], *arguments: object) -> object:
+        reply: Future[object] = Future()
+        runtime.post(lambda: method(*arguments, reply.set_result))
+        return reply.result()
+
+    def query(version: int = 0) -> bool:
+        reply = call(remote.query, source.state(), False, version)
+        return isinstance(reply, tuple) and reply[1] is not None
+
+    def change(method: Callable[..., None], what: object) -> None:
+        version = call(method, what).version
+        wait(lambda: query(version), timeout=600)
 
     with Supervisor(plan(config), restart=False) as supervisor:
         yield 'service: start, to first answer', ms(lambda: wait(query, timeout=600))
         yield 'service: query', ms(query, 100)
+        teach = ms(lambda: change(remote.teach, [Demonstration(*source.example())]), 9)
+        yield 'service: teach, and query', teach
+        yield 'service: undo, and query', ms(lambda: change(remote.edit, Edit('undo')))
+        yield 'cba status', ms(run('cba', 'status'), 3)
+        yield 'cba mode', ms(run('cba', 'mode', name, 'off'), 3)
         widget = TeachingWidget('benchmark')
         widget.show()
         session = widget.session

@@ -12,18 +12,20 @@ from cba_lci.lesson import Move
 from cba_lci.loop import ControlLoop
 from cba_lci.records import Call, Refused, Reply
 from cba_lci.settings import Settings
+from cba_learner.edits import Edit
+from cba_learner.errors import CbaError
 from cba_learner.features import State
-from cba_learner.port import Done, LedgerPort, Verdict
+from cba_learner.port import Done, T, Verdict
+from cba_learner.records import Demonstration, Event, Receipt
 
 if TYPE_CHECKING:
     from cba_learner.policy import Policy
 
 
-class LocalPolicy(LedgerPort):
+class LocalPolicy:
     """A PolicyPort to a Policy in this process. Every call is answered at once."""
 
     def __init__(self, policy: Policy) -> None:
-        super().__init__(policy.ledger)
         self.policy = policy
 
     def tell(self, loop: ControlLoop) -> None:
@@ -34,6 +36,15 @@ class LocalPolicy(LedgerPort):
     def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
         self.policy.refresh()
         done((self.policy.ledger.snapshot.version, self.policy.learner.decide(state, observe)))
+
+    def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
+        done(_attempt(lambda: self.policy.add(demonstrations)))
+
+    def edit(self, edit: Edit, done: Done[Receipt]) -> None:
+        done(_attempt(lambda: self.policy.edit(edit)))
+
+    def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
+        done(_attempt(lambda: self.policy.ledger.store.log(batch, events)))
 
 
 class Puppet(Driver):
@@ -92,6 +103,13 @@ class LocalPupil:
 
     def _clock(self) -> float:
         return self._now
+
+
+def _attempt(work: Callable[[], T]) -> T | CbaError:
+    try:
+        return work()
+    except CbaError as error:
+        return error
 
 
 def _accepted(reply: Reply) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from cba_learner import changes, edits
@@ -36,8 +37,10 @@ class Entry:
     kind: str
     outdated: bool = False
 
-
-_Offer = tuple[Demonstration, Entry]
+    @property
+    def content(self) -> object:
+        """What two equal demonstrations have in common."""
+        return self.action, self.codes.tobytes()
 
 
 @dataclass(frozen=True)
@@ -75,22 +78,42 @@ class Ledger:
             self._reload()
 
     def add(self, demonstrations: Iterable[Demonstration]) -> Receipt:
-        """Store all or none. Imported ones that are already in force are left out."""
-        cleaned = map(self._clean, demonstrations)
-        offered = [(demonstration, self._entry(0, demonstration)) for demonstration in cleaned]
-        wanted = self._without_repeats(offered)
-        if len(self._slots) + len(wanted) > MOST_DEMONSTRATIONS:
-            raise InputError(f'a policy holds at most {MOST_DEMONSTRATIONS:,} demonstrations')
-        replaced = False
-        places = self.store.add(demonstration for demonstration, _ in wanted)
-        for (_, entry), place in zip(wanted, places, strict=True):
+        """Store all or none, holding one state at a time.
+
+        An imported one is left out if an equal one is in force, each of which counts once.
+        """
+        entries: list[Entry] = []
+        repeats = 0
+
+        @cache
+        def unmatched() -> Counter[object]:
+            return Counter(entry.content for entry in self._slots.values())
+
+        def wanted() -> Iterator[Demonstration]:
+            nonlocal repeats
+            for demonstration in map(self._clean, demonstrations):
+                entry = self._entry(0, demonstration)
+                if demonstration.kind == 'imported' and unmatched()[entry.content] > 0:
+                    unmatched()[entry.content] -= 1
+                    repeats += 1
+                    continue
+                if len(self._slots) + len(entries) >= MOST_DEMONSTRATIONS:
+                    raise InputError(
+                        f'a policy holds at most {MOST_DEMONSTRATIONS:,} demonstrations'
+                    )
+                entries.append(entry)
+                yield demonstration
+
+        places, replaced = self.store.add(wanted()), False
+        for entry, place in zip(entries, places, strict=True):
             if place:
                 number, slot = place
                 replaced |= self._slots.pop(slot, None) is not None
                 self._slots[slot] = Entry(number, entry.codes, entry.action, entry.kind)
         self._publish(new_epoch=replaced)
-        repeats = len(offered) - len(wanted)
-        return self._receipt(f'stored {len(wanted)}' + f'; {repeats} already there' * bool(repeats))
+        return self._receipt(
+            f'stored {len(entries)}' + f'; {repeats} already there' * bool(repeats)
+        )
 
     def edit(self, edit: Edit) -> Receipt:
         """Change which demonstrations are in force: wholly, or not at all."""
@@ -143,24 +166,6 @@ class Ledger:
         return replace(
             demonstration, state=state, action=self.task.action(demonstration.action).name
         )
-
-    def _without_repeats(self, offered: list[_Offer]) -> list[_Offer]:
-        """Match each imported demonstration with at most one equal one that is in force."""
-        if not any(demonstration.kind == 'imported' for demonstration, _ in offered):
-            return offered
-
-        def content(entry: Entry) -> Any:
-            return entry.action, entry.codes.tobytes()
-
-        present = Counter(map(content, self._slots.values()))
-        wanted = []
-        for demonstration, entry in offered:
-            key = content(entry)
-            if demonstration.kind == 'imported' and present[key] > 0:
-                present[key] -= 1
-            else:
-                wanted.append((demonstration, entry))
-        return wanted
 
     def _reload(self) -> None:
         outdated = {n for n, old in self.store.tasks().items() if changes.extends(self.task, old)}

@@ -1,4 +1,4 @@
-"""How a control loop or a command reaches a policy, in this process or in a node.
+"""How a control loop reaches a policy, in this process or in a node.
 
 Each call ends, at once or by its deadline, in one call of `done` with a result or an error.
 """
@@ -6,15 +6,12 @@ Each call ends, at once or by its deadline, in one call of `done` with a result 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from cba_learner.edits import Edit
 from cba_learner.errors import CbaError
 from cba_learner.features import State
 from cba_learner.records import Decision, Demonstration, Event, Receipt
-
-if TYPE_CHECKING:
-    from cba_learner.ledger import Ledger
 
 T = TypeVar('T')
 Done = Callable[[T | CbaError], None]
@@ -23,8 +20,11 @@ Done = Callable[[T | CbaError], None]
 Verdict = tuple[int, Decision | None]
 
 
-class StorePort(Protocol):
-    """The way to change a policy's store."""
+class PolicyPort(Protocol):
+    """The way to a policy."""
+
+    def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
+        """Have a model of at least this version judge a state."""
 
     def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
         """Store demonstrations."""
@@ -34,33 +34,3 @@ class StorePort(Protocol):
 
     def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
         """Append to the event log."""
-
-
-class PolicyPort(StorePort, Protocol):
-    """The way to a policy."""
-
-    def query(self, state: State, observe: bool, version: int, done: Done[Verdict]) -> None:
-        """Have a model of at least this version judge a state."""
-
-
-class LedgerPort:
-    """A StorePort to a store that this process writes."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-
-    def teach(self, demonstrations: list[Demonstration], done: Done[Receipt]) -> None:
-        done(_attempt(lambda: self._ledger.add(demonstrations)))
-
-    def edit(self, edit: Edit, done: Done[Receipt]) -> None:
-        done(_attempt(lambda: self._ledger.edit(edit)))
-
-    def log(self, batch: str, events: list[Event], done: Done[None]) -> None:
-        done(_attempt(lambda: self._ledger.store.log(batch, events)))
-
-
-def _attempt(work: Callable[[], T]) -> T | CbaError:
-    try:
-        return work()
-    except CbaError as error:
-        return error

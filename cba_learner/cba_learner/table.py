@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -22,43 +21,45 @@ UNRECORDED = '?'
 
 # A spreadsheet runs a cell that starts like this. A leading apostrophe makes it text.
 _UNSAFE = re.compile(r"'*([=+\-@\s]|\?$)")
+_LINE = re.compile(r'.*\n|.+')
 _DECIMAL = re.compile(r'[+\-\N{MINUS SIGN}]?\d*[.,]\d+([eE][+-]?\d+)?')
 _THOUSANDS = re.compile(r'[+\-\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}')
 
 
-@dataclass(frozen=True)
 class _Sheet:
-    """The rows that are not empty, each with its line number, less the empty columns."""
+    """A file's text. It is split anew at each reading, since cells take ten times the room."""
 
-    path: Path
-    rows: list[tuple[int, list[str]]]
-    delimiter: str
-
-    @classmethod
-    def read(cls, path: Path) -> _Sheet:
-        text = read_text(path, LARGEST_FILE)
-        delimiter = _delimiter(text)
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise InputError(f'{path}:{reader.line_num}: {error}') from None
-        rows = [(line, cells) for line, cells in rows if any(cells)]
-        if not rows:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._text = read_text(path, LARGEST_FILE)
+        self._delimiter = _delimiter(self._text)
+        if not any(self.rows()):
             raise InputError(f'{path}: the file is empty')
-        return cls(path, rows, delimiter)
+        # Only a quoted cell can hold the delimiter.
+        possible = ('"' if self._delimiter == ',' else ',') in self._text
+        self._has_commas = possible and any(',' in ''.join(cells) for _, cells in self.rows())
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield the rows that are not empty, each with its line number."""
+        lines = (match[0] for match in _LINE.finditer(self._text))
+        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
+        try:
+            for row in reader:
+                if any(cells := list(map(str.strip, row))):
+                    yield reader.line_num, cells
+        except csv.Error as error:
+            raise InputError(f'{self._path}:{reader.line_num}: {error}') from None
 
     def demonstrations(
-        self, task: Task, start: int, columns: list[int], width: int
-    ) -> list[Demonstration]:
+        self, task: Task, start: int, header: list[str] | None, columns: list[int], width: int
+    ) -> Iterator[Demonstration]:
         """Read the rows from `start` on. `columns` locates each feature, and last the action."""
-        found = []
-        header = self.rows[start - 1][1] if start else None
-        for line, cells in self.rows[start:]:
+        last = max(columns)
+        for line, cells in islice(self.rows(), start, None):
             if cells == header:
                 continue
             try:
-                if len(cells) <= max(columns) or any(cells[width:]):
+                if len(cells) <= last or any(cells[width:]):
                     raise InputError(f'expected {width} values, not {len(cells)}')
                 state: State = {
                     feature.name: self._value(feature, cells[column])
@@ -67,20 +68,15 @@ class _Sheet:
                 }
                 action = task.action(_unescape(cells[columns[-1]])).name
             except InputError as error:
-                raise InputError(f'{self.path}:{line}: {error}') from None
-            found.append(Demonstration(state, action, 'imported'))
-        return found
-
-    @cached_property
-    def _has_commas(self) -> bool:
-        return any(',' in ''.join(cells) for _, cells in self.rows)
+                raise InputError(f'{self._path}:{line}: {error}') from None
+            yield Demonstration(state, action, 'imported')
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks of the numbers that can be read only one way, or else the usual mark."""
-        cells = (cell for _, row in self.rows for cell in row if _DECIMAL.fullmatch(cell))
+        cells = (cell for _, row in self.rows() for cell in row if _DECIMAL.fullmatch(cell))
         plain = {',' if ',' in cell else '.' for cell in cells if not _THOUSANDS.fullmatch(cell)}
-        return plain or {',' if self.delimiter == ';' else '.'}
+        return plain or {',' if self._delimiter == ';' else '.'}
 
     def _value(self, feature: Feature, cell: str) -> Value:
         if feature.continuous and not self._has_commas:
@@ -101,14 +97,18 @@ class _Sheet:
         return feature.clean(_unescape(cell))
 
 
-def read(path: Path, task: Task) -> list[Demonstration]:
-    """Read a file with a column for each feature and one named action, in any order."""
-    sheet = _Sheet.read(path)
+def read(path: Path, task: Task) -> Iterator[Demonstration]:
+    """Read a file with a column for each feature and one named action, in any order.
+
+    A fault in the header is raised at once, and one in a row when its turn comes.
+    """
+    sheet = _Sheet(path)
+    top = list(islice(sheet.rows(), 20))
     wanted = [*task.feature_names, 'action']
     names = Names('column', wanted)
-    matches = [[names.find(_unescape(cell)) for cell in cells] for _, cells in sheet.rows[:20]]
+    matches = [[names.find(_unescape(cell)) for cell in cells] for _, cells in top]
     start = max(range(len(matches)), key=lambda row: len(set(matches[row]) - {None}))
-    (line, header), found = sheet.rows[start], matches[start]
+    (line, header), found = top[start], matches[start]
     for index, name in enumerate(wanted):
         if found.count(index) > 1:
             raise InputError(f'{path}:{line}: there are two columns {name!r}')
@@ -117,21 +117,22 @@ def read(path: Path, task: Task) -> list[Demonstration]:
             hint = f' ({unknown("column", strays[0], [name])})' if strays else ''
             raise InputError(f'{path}:{line}: the header lacks the column {name!r}{hint}')
     columns = [found.index(index) for index in range(len(wanted))]
-    return sheet.demonstrations(task, start + 1, columns, len(header))
+    return sheet.demonstrations(task, start + 1, header, columns, len(header))
 
 
 def read_log(path: Path) -> tuple[Task, list[Demonstration]]:
     """Infer a task from a file with the action in its last column, with or without a header."""
-    sheet = _Sheet.read(path)
-    used = sorted({at for _, cells in sheet.rows for at, cell in enumerate(cells) if cell})
+    sheet = _Sheet(path)
+    rows = list(sheet.rows())
+    used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     if len(used) < 2:
         raise InputError(f'{path}: expected columns of features, and the action in the last')
     # Titles do not reach the last column, and a header's cells are like none below them.
-    start = next(i for i, (_, cells) in enumerate(sheet.rows) if any(cells[used[-1] :]))
-    line, first = sheet.rows[start]
+    start = next(i for i, (_, cells) in enumerate(rows) if any(cells[used[-1] :]))
+    line, first = rows[start]
     if start > 20:
         raise InputError(f'{path}:{line}: this row has more values than those above it')
-    rest = [cells for _, cells in sheet.rows[start + 1 :] if cells != first]
+    rest = [cells for _, cells in rows[start + 1 :] if cells != first]
     columns = [[cells[at] if at < len(cells) else '' for cells in rest] for at in used]
     top = [first[at] for at in used]
     headed = top[-1] not in columns[-1] and not any(map(_numeric, top[:-1]))
@@ -147,9 +148,8 @@ def read_log(path: Path) -> tuple[Task, list[Demonstration]]:
         task = Task.from_dict({'name': path.stem, 'features': features, 'actions': actions})
     except InputError as error:
         raise InputError(f'{path}: {error}') from None
-    if not headed:
-        sheet, start = _Sheet(path, sheet.rows[start:], sheet.delimiter), -1
-    return task, sheet.demonstrations(task, start + 1, used, used[-1] + 1)
+    header = first if headed else None
+    return task, list(sheet.demonstrations(task, start + headed, header, used, used[-1] + 1))
 
 
 def write(file: TextIO, task: Task, demonstrations: Iterable[Demonstration]) -> None:

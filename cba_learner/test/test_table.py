@@ -21,7 +21,7 @@ CLEAN = 'front,côté,bumped,action\n1.5,left,false,on\n0.25,right,true,no\n-2.0
 def read(tmp_path, content, task=TASK):
     path = tmp_path / 'rows.csv'
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return table.read(path, task) if task else table.read_log(path)[1]
+    return list(table.read(path, task)) if task else table.read_log(path)[1]
 
 
 def pairs(rows):

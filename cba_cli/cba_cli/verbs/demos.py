@@ -7,15 +7,16 @@ import getpass
 import json
 import shlex
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from cba_bringup.config import Config, RobotConfig
+from cba_cli import stores
 from cba_cli.arguments import moment, within
-from cba_cli.stores import change
 from cba_learner import display, table
 from cba_learner.edits import STANDINGS, Edit, Selection
-from cba_learner.records import KINDS
+from cba_learner.records import KINDS, Demonstration
 from cba_learner.store import Store
 
 
@@ -75,15 +76,15 @@ def _selection(robot: RobotConfig, arguments: argparse.Namespace) -> Selection:
 
 def _import(robot: RobotConfig, arguments: argparse.Namespace) -> None:
     source = arguments.source
+    found: Iterable[Demonstration]
     if robot.bridge_type and (source.is_dir() or source.suffix.lower() in ('.mcap', '.db3')):
         found = robot.bridge_type.recorded(
             robot.bridge, robot.task, robot.name, source, robot.ros_args
         )
     else:
         found = table.read(source, robot.task)
-    rows = [replace(row, kind='imported', robot=robot.name, teacher='import') for row in found]
-    values = len(rows) * len(robot.task.features)
-    receipt = change(robot.policy, lambda port, done: port.teach(rows, done), values)
+    rows = (replace(row, kind='imported', robot=robot.name, teacher='import') for row in found)
+    receipt = stores.add(robot.policy, rows)
     print(f'{receipt.message.capitalize()}; {receipt.demonstrations} in force.')
 
 
@@ -129,7 +130,7 @@ def _list(robot: RobotConfig, arguments: argparse.Namespace) -> None:
 def _edit(robot: RobotConfig, arguments: argparse.Namespace) -> None:
     selection, action = _selection(robot, arguments), vars(arguments).get('to', '')
     edit = Edit(arguments.operation, robot.name, getpass.getuser(), selection, action)
-    receipt = change(robot.policy, lambda port, done: port.edit(edit, done))
+    receipt = stores.edit(robot.policy, edit)
     print(f'{receipt.message[0].upper()}{receipt.message[1:]}; {receipt.demonstrations} in force.')
     if edit.kind == 'retract':
         back = ['cba', 'demos', 'restore', arguments.file, robot.name, '--edit', edit.id]

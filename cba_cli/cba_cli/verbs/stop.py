@@ -7,8 +7,9 @@ import time
 
 from cba_learner.errors import CbaError, NoReply
 
-# Seconds to look for further robots, and to wait for confirmations.
-_SEARCH = 3.0
+# Seconds to look for further robots, and to wait for confirmations. A robot may be found only at
+# its next announcement, which Fast DDS by default makes every 3 s.
+_SEARCH = 4.0
 _CONFIRMATION = 2.0
 
 

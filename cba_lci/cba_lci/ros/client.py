@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -17,11 +16,11 @@ from std_msgs.msg import String
 
 from cba_lci.records import Refused, Reply, Request, Status
 from cba_lci.ros import conversions
+from cba_lci.ros.listener import Listener
 from cba_learner.errors import CbaError, InputError
 from cba_learner.records import new_id
 from cba_learner.ros.conversions import features_message
-from cba_learner.ros.endpoints import LATCHED, Caller, subscription
-from cba_learner.ros.runtime import client_runtime
+from cba_learner.ros.endpoints import LATCHED, Caller
 from cba_learner.task import Task
 from cba_msgs import msg, srv
 
@@ -41,25 +40,24 @@ _LANES, _PER_LANE = 16, 4
 _clients = count()
 
 
-class RobotClient:
+class RobotClient(Listener):
     """Each call returns a future of its Reply, which fails with Refused or NoReply.
 
     Any thread may use it. `changed` is notified of each new status.
     """
 
     def __init__(self, robot: str, name: str, changed: threading.Condition) -> None:
+        super().__init__(next(_clients) // _PER_LANE % _LANES)
         self.robot = robot
         self.task: Task | None = None
         self.changed = changed
         self._name = name
-        self._runtime, self._node = client_runtime(next(_clients) // _PER_LANE % _LANES)
         self._status = Status(cause='no word from its control loop')
         self._message: Any = None
         self._heard = -float('inf')
         self._callers: dict[str, Caller] = {}
-        self._subscriptions: dict[str, Any] = {}
-        self.listen('task', String, self._on_task, LATCHED)
-        self.listen('status', msg.Status, self._on_status, LATCHED)
+        self.listen(String, f'/{robot}/task', self._on_task, LATCHED)
+        self.listen(msg.Status, f'/{robot}/status', self._on_status, LATCHED)
         self._runtime.post(lambda: self._caller('stop'))
 
     @property
@@ -120,30 +118,10 @@ class RobotClient:
         """Interrupt the robot, and leave it in mode off."""
         return self._call('stop')
 
-    def listen(self, topic: str, kind: type, callback: Callable[[Any], None], qos: Any) -> None:
-        """Subscribe to a topic, by default in the robot's namespace, until `close`."""
-        name = topic if topic.startswith('/') else f'/{self.robot}/{topic}'
-
-        def subscribe() -> None:
-            if topic not in self._subscriptions:
-                self._subscriptions[topic] = subscription(self._node, kind, name, callback, qos)
-
-        self._runtime.post(subscribe)
-
-    def close(self) -> None:
-        """Drop the link. The robot carries on."""
-
-        def drop() -> None:
-            for topic in list(self._subscriptions):
-                self._unsubscribe(topic)
-            while self._callers:
-                self._callers.popitem()[1].close()
-
-        self._runtime.post(drop)
-
-    def _unsubscribe(self, topic: str) -> None:
-        if topic in self._subscriptions:
-            self._node.destroy_subscription(self._subscriptions.pop(topic))
+    def _release(self) -> None:
+        super()._release()
+        while self._callers:
+            self._callers.popitem()[1].close()
 
     def _caller(self, name: str) -> Caller:
         if name not in self._callers:

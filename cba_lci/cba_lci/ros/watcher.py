@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +12,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from cba_lci.picture import Frame, Picture
 from cba_lci.records import Step
 from cba_lci.ros import conversions
+from cba_lci.ros.listener import Listener
 from cba_learner.errors import InputError
-from cba_learner.ros.endpoints import NEWEST, subscription
-from cba_learner.ros.runtime import client_runtime
+from cba_learner.ros.endpoints import NEWEST
 from cba_msgs import msg
 
 if TYPE_CHECKING:
@@ -28,32 +27,7 @@ _SENSOR = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 _CAMERA = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
-class _Listener:
-    """Subscriptions of its own, made and ended in the runtime's thread."""
-
-    def __init__(self) -> None:
-        self._runtime, self._node = client_runtime()
-        self._subscriptions: list[Any] = []
-        self._closed = False
-
-    def close(self) -> None:
-        """Stop listening."""
-        self._closed = True
-        self._runtime.post(self._unsubscribe)
-
-    def _listen(self, kind: type, topic: str, callback: Callable[[Any], None], qos: Any) -> None:
-        def subscribe() -> None:
-            if not self._closed:
-                self._subscriptions.append(subscription(self._node, kind, topic, callback, qos))
-
-        self._runtime.post(subscribe)
-
-    def _unsubscribe(self) -> None:
-        while self._subscriptions:
-            self._node.destroy_subscription(self._subscriptions.pop())
-
-
-class Watcher(_Listener):
+class Watcher(Listener):
     """Queues a robot's steps and pictures, each with the steady time at which it came.
 
     Pictures are a simulator's, or else those of the configured camera, by default topic image.
@@ -64,9 +38,9 @@ class Watcher(_Listener):
         self.steps: deque[tuple[float, Step]] = deque(maxlen=1000)
         self.pictures: deque[tuple[float, Picture | Frame]] = deque(maxlen=8)
         self._teacher = teacher
-        self._listen(msg.Step, f'/{teacher.robot}/steps', self._on_step, STEPS)
+        self.listen(msg.Step, f'/{teacher.robot}/steps', self._on_step, STEPS)
         if not teacher.status.image:
-            self._listen(msg.Picture, f'/{teacher.robot}/picture', self._on_picture, NEWEST)
+            self.listen(msg.Picture, f'/{teacher.robot}/picture', self._on_picture, NEWEST)
         self._runtime.post(self._find_camera)
 
     def _find_camera(self) -> None:
@@ -76,9 +50,9 @@ class Watcher(_Listener):
         topic = topic if topic.startswith('/') else f'/{self._teacher.robot}/{topic}'
         kinds = {info.topic_type for info in self._node.get_publishers_info_by_topic(topic)}
         if 'sensor_msgs/msg/CompressedImage' in kinds:
-            self._listen(CompressedImage, topic, lambda m: self._add(Frame(m.data)), _CAMERA)
+            self.listen(CompressedImage, topic, lambda m: self._add(Frame(m.data)), _CAMERA)
         elif 'sensor_msgs/msg/Image' in kinds:
-            self._listen(Image, topic, self._on_image, _CAMERA)
+            self.listen(Image, topic, self._on_image, _CAMERA)
         elif not self._closed:
             self._runtime.later(0.5, self._find_camera)
 
@@ -98,7 +72,7 @@ class Watcher(_Listener):
         self.pictures.append((time.monotonic(), picture))
 
 
-class Joystick(_Listener):
+class Joystick(Listener):
     """Queues the pressed buttons of each sensor_msgs/Joy message on a topic."""
 
     def __init__(self, topic: str) -> None:
@@ -106,7 +80,7 @@ class Joystick(_Listener):
 
         super().__init__()
         self.pressed: deque[set[int]] = deque(maxlen=50)
-        self._listen(Joy, topic, self._on_joy, _SENSOR)
+        self.listen(Joy, topic, self._on_joy, _SENSOR)
 
     def _on_joy(self, joy: Any) -> None:
         self.pressed.append({index for index, down in enumerate(joy.buttons) if down})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import statistics
 from typing import Any
 
 import numpy as np
@@ -87,11 +86,15 @@ def _axis(feature: Feature, codes: Floats) -> tuple[list[Value], Floats]:
 def _typical(task: Task, rows: Floats) -> State:
     state: State = {}
     for feature, codes in zip(task.features, rows.T, strict=True):
-        known = codes[np.isfinite(codes)].tolist()
+        known = codes[np.isfinite(codes)]
         if feature.optional and 2 * len(known) < len(codes):
             state[feature.name] = None
         elif feature.continuous:
-            state[feature.name] = statistics.median_low(known or [0.0])
+            state[feature.name] = (
+                float(np.quantile(known, 0.5, method='lower')) if len(known) else 0.0
+            )
         else:
-            state[feature.name] = _categories(feature)[int(statistics.mode(known or [0]))]
+            state[feature.name] = _categories(feature)[
+                np.bincount(known.astype(int), minlength=1).argmax()
+            ]
     return state

@@ -19,6 +19,11 @@
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- A process that is still starting often misses the one reply to its announcement. It then
+             waits for the others' next announcements, by default for up to 3 s. -->
+        <discovery_config>
+          <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
+        </discovery_config>
         <metatrafficUnicastLocatorList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
         </metatrafficUnicastLocatorList>

@@ -30,7 +30,7 @@ class TcpPupil(ScriptedTeacher):
         self._task = task
         self._controller = controller
         self._steps: deque[msg.Step] = deque()
-        self._teacher.background.listen('steps', msg.Step, self._stepped, STEPS)
+        self._teacher.background.listen(msg.Step, f'/{robot}/steps', self._stepped, STEPS)
 
     def set_mode(self, mode: str) -> None:
         self._poll(lambda: self._controller.connected)
