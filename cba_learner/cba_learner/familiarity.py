@@ -7,9 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from cba_learner.encoding import TINY, Examples, Floats
+from cba_learner.encoding import TINY, Examples, Floats, Integers
 
 _GROSS = 10.0
+# Among more values than this, the nearest example is sought in a shortlist: the nearest of each of
+# so many stretches of examples, judged by the columns that weigh most.
+_MOST_READ, _STRETCHES, _FEWEST_COLUMNS = 2_500_000, 256, 16
 
 
 class Familiarity:
@@ -24,7 +27,12 @@ class Familiarity:
             weights[angle : angle + 3] = 0, *[weights[angle : angle + 3].mean()] * 2
         self._weights = np.sqrt(weights)
         self._points = (examples.z * self._weights).astype(np.float32)
-        self._halves = np.einsum('ij,ij->i', self._points, self._points) / 2
+        searched = max(_MOST_READ // len(examples), _FEWEST_COLUMNS)
+        self._heaviest = np.argsort(-weights)[:searched] if searched < len(weights) else None
+        self._searched = self._points
+        if self._heaviest is not None:
+            self._searched = self._points.take(self._heaviest, axis=1)
+        self._halves = np.einsum('ij,ij->i', self._searched, self._searched) / 2
 
         low, high = examples.bounds
         size = np.fmax(np.abs(low), np.abs(high))
@@ -42,7 +50,11 @@ class Familiarity:
     def nearest(self, x: Floats) -> tuple[int, float]:
         """Return the position of the example nearest to an encoded state, and its distance."""
         point = (self._scaling(x) * self._weights).astype(np.float32)
-        index = int((self._halves - self._points.dot(point)).argmin())
+        if self._heaviest is None:
+            index = int((self._halves - self._points.dot(point)).argmin())
+        else:
+            rows = _shortlist(self._halves - self._searched.dot(point[self._heaviest]))
+            index = int(rows[((self._points[rows] - point) ** 2).sum(axis=1).argmin()])
         gap = self._points[index] - point
         return index, math.sqrt(gap.dot(gap))
 
@@ -71,3 +83,12 @@ class Familiarity:
         squares[squares < 1e-9] = np.inf
         nearest = squares.min(axis=1)
         return float(np.sqrt(nearest).mean()) if np.isfinite(nearest).all() else 0.0
+
+
+def _shortlist(costs: Floats) -> Integers:
+    """Return the position of the least cost in each stretch, and the positions left over."""
+    stretches = min(_STRETCHES, len(costs))
+    length = len(costs) // stretches
+    end = length * stretches
+    best = costs[:end].reshape(stretches, length).argmin(axis=1) + np.arange(0, end, length)
+    return np.append(best, np.arange(end, len(costs)))

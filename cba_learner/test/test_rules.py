@@ -5,7 +5,9 @@ import pytest
 
 from cba_learner import Policy, Task, plugins
 from cba_learner.classifiers import Fit, TrainingErrors
+from cba_learner.encoding import Encoding, Examples
 from cba_learner.errors import InputError
+from cba_learner.familiarity import Familiarity
 from cba_learner.records import Demonstration
 
 RULES = list(plugins.registered('rule for asking'))
@@ -111,3 +113,11 @@ def test_peeking_and_predicting_change_no_decision(rule):
 def test_a_bad_parameter_is_named(ask):
     with pytest.raises(InputError, match=list(ask)[1]):
         Policy(LINE, ask=ask)
+
+
+def test_a_demonstrated_state_is_found_among_very_many_values():
+    task = Task.from_dict({'features': [f'f{n}' for n in range(300)], 'actions': ['go']})
+    x = np.random.default_rng(0).normal(size=(20_003, 300))
+    familiarity = Familiarity(Examples(x, np.zeros(len(x), int), Encoding(task)))
+    for row in (0, 77, 12_345, len(x) - 1):
+        assert familiarity.nearest(x[row] + 0.001)[0] == row

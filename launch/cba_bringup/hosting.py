@@ -64,7 +64,7 @@ def host(path: str, wanted: list[str], ros_args: list[str]) -> None:
 
 
 def _policy(runtime: Runtime, config: Config, name: str) -> PolicyNode:
-    from cba_learner.ros.policy_node import PolicyNode  # Only a policy needs scikit-learn.
+    from cba_learner.ros.policy_node import PolicyNode  # Only a policy needs SciPy.
 
     if name not in config.policies:
         raise InputError(unknown('policy', name, config.policies))

@@ -15,8 +15,6 @@ from cba_learner.features import State
 from cba_learner.learner import Learner
 from cba_learner.review.maps import policy_map
 from cba_learner.review.progress import Progress
-from cba_learner.review.rule_list import rule_list
-from cba_learner.review.slips import likely_slips
 from cba_learner.store import Store
 
 VIEWS = ('explain', 'listing', 'contradicting', 'map', 'progress')
@@ -26,7 +24,10 @@ _NEIGHBOURHOOD = 10
 
 
 class Inspector:
-    """Each view takes the learner whose model is meant, and returns what JSON can hold."""
+    """Each view takes the learner whose model is meant, and returns what JSON can hold.
+
+    Views that need scikit-learn import it themselves, so that a node starts without it.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -107,6 +108,8 @@ class Inspector:
 
     def rules(self, learner: Learner) -> dict[str, Any] | None:
         """Return a short list of rules that approximates the policy, if it has been taught."""
+        from cba_learner.review.rule_list import rule_list
+
         model = learner.current.model
         return vars(rule_list(learner.task, model, self._rows(learner))) if model else None
 
@@ -133,6 +136,8 @@ class Inspector:
         return rows
 
     def _likely_slips(self, learner: Learner) -> dict[int, str]:
+        from cba_learner.review.slips import likely_slips
+
         snapshot, model = learner.current.snapshot, learner.current.model
         if self._slips[0] != snapshot.version:
             found = likely_slips(model.examples) if model else {}
