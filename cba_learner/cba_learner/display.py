@@ -29,6 +29,11 @@ def value(item: Value) -> str:
     return str(item)
 
 
+def count(number: int, noun: str) -> str:
+    """Word a number of things."""
+    return f'{number:,} {noun}{"s" * (number != 1)}'
+
+
 def state(values: Mapping[str, Value], most: int = 12) -> str:
     """Word the first features of a state."""
     words = [f'{name} {value(item)}' for name, item in list(values.items())[:most]]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from python_qt_binding.QtWidgets import QMenu, QWidget
 
 from cba_lci.records import MODES, Status
+from cba_learner import display
 from cba_rqt_gui.parts import button, column, label, row
 from cba_rqt_gui.session import Session
 from cba_rqt_gui.table import Table
@@ -55,7 +56,7 @@ class Board(QWidget):
         self.table.set_rows(rows, red=waiting)
         focus = self._session.focus
         self.table.highlight(self._listed.index(focus) if focus in self._listed else None)
-        self._summary.setText(f'{len(rows)} robots, {len(waiting)} waiting')
+        self._summary.setText(f'{display.count(len(rows), "robot")}, {len(waiting)} waiting')
 
     def _chosen(self, index: Any) -> None:
         self._session.choose(self._listed[index.row()])

@@ -15,6 +15,7 @@ from python_qt_binding.QtWidgets import QApplication, QStackedLayout, QTabWidget
 from cba_lci import MODES, Fleet
 from cba_lci.ros.watcher import Joystick, Watcher
 from cba_lci.settings import TOPIC
+from cba_learner import display
 from cba_rqt_gui import pictures, theme
 from cba_rqt_gui.board import Board
 from cba_rqt_gui.demonstrations_page import DemonstrationsPage
@@ -182,7 +183,8 @@ class TeachingWidget(QWidget):
         status = session.status
         alone = f', {status.autonomous_steps / status.steps:.0%} alone' if status.steps else ''
         self.counts.setText(
-            f'{status.policy.demonstrations:,} demonstrations; {status.steps:,} steps{alone}'
+            f'{display.count(status.policy.demonstrations, "demonstration")}; '
+            f'{display.count(status.steps, "step")}{alone}'
         )
 
     def _refresh_fleet(self) -> None:

@@ -14,7 +14,7 @@ def main() -> None:
 
 def show(name: str | None = None) -> int:
     """Run the window until it is closed, or the process is told to end."""
-    from python_qt_binding.QtCore import QSettings
+    from python_qt_binding.QtCore import QSettings, QSize
     from python_qt_binding.QtWidgets import QApplication
 
     from cba_rqt_gui.widget import TeachingWidget
@@ -23,7 +23,7 @@ def show(name: str | None = None) -> int:
     saved = QSettings('cba', 'window')
     widget = TeachingWidget(name)
     widget.load_preferences(saved.value('preferences'))
-    widget.resize(1200, 660)
+    widget.resize(QSize(1440, 760).boundedTo(application.primaryScreen().availableSize() * 0.95))
     if geometry := saved.value('geometry'):
         widget.restoreGeometry(geometry)
     widget.show()

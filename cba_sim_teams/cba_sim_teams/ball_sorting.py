@@ -86,8 +86,8 @@ class BallSorting(World):
             self.queues[robot].appendleft(self.hands[robot])
             self.hands[robot] = ''
 
-    def advance(self, seconds: float) -> None:
-        super().advance(seconds)
+    def advance(self, seconds: float, teaching: bool = False) -> None:
+        super().advance(seconds, teaching)
         while self.coming and self.coming[0][0] <= self.time:
             _, station, ball = self.coming.pop(0)
             self.queues[station].append(ball)

@@ -25,8 +25,8 @@ class Port(Protocol):
 
 
 class LiveWorld:
-    """Moves on whoever waits. Only the time limit does not run while a robot waits, so that a slow
-    teacher never has an episode taken away."""
+    """Moves on whoever waits. Only deadlines do not near while a robot waits, so that a slow
+    teacher never has an episode or a recess taken away."""
 
     def __init__(self, kind: type[World], seed: int | str, ports: Sequence[Port]) -> None:
         self.episodes = self.successes = 0
@@ -48,9 +48,8 @@ class LiveWorld:
             elif port.action and not world.doing[robot]:
                 world.start(robot, port.action)
                 self._idle[robot] = self._unreported[robot] = 0.0
-        world.advance(seconds)
-        self._worked += seconds * (max(self._idle) < _WAITING)
-        if world.reached or self._worked > world.TIME_LIMIT:
+        world.advance(seconds, teaching=max(self._idle) >= _WAITING)
+        if world.reached or world.worked > world.TIME_LIMIT:
             self._conclude()
         for robot, port in enumerate(self._ports):
             if self.world.doing[robot] is None:
@@ -79,4 +78,4 @@ class LiveWorld:
     def _begin(self) -> None:
         robots = len(self._ports)
         self.world = self._kind(f'live {self._seed} {self.episodes}', robots)
-        self._worked, self._idle, self._unreported = 0.0, [0.0] * robots, [0.0] * robots
+        self._idle, self._unreported = [0.0] * robots, [0.0] * robots

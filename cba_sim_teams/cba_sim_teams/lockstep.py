@@ -141,7 +141,7 @@ class Lockstep:
         for seat in self.seats:
             seat.look(world)
         self.on_episode()
-        while world.time < world.TIME_LIMIT and not (world.reached or (strict and world.fault)):
+        while world.worked < world.TIME_LIMIT and not (world.reached or (strict and world.fault)):
             for robot, seat in enumerate(self.seats):
                 if world.doing[robot] is None:
                     seat.look(world)

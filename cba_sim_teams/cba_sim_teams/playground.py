@@ -96,7 +96,7 @@ class Playground(World):
     @property
     def bell(self) -> bool:
         """Whether recess is over."""
-        return self.time >= self.bell_time
+        return self.worked >= self.bell_time
 
     @property
     def reached(self) -> bool:

@@ -37,7 +37,7 @@ class Doing:
 class World(ABC):
     """One episode. Robots are known by their position in the cast.
 
-    It succeeds if its goal is `reached` within TIME_LIMIT seconds, and with no `fault`.
+    It succeeds if its goal is `reached` within TIME_LIMIT seconds of work, and with no `fault`.
     """
 
     TASKS: ClassVar[dict[str, dict[str, Any]]]
@@ -48,7 +48,7 @@ class World(ABC):
 
     def __init__(self, seed: int | str, robots: int) -> None:
         self.rng = Random(seed)
-        self.time = 0.0
+        self.time = self.worked = 0.0
         self.fault = ''
         self.doing: list[Doing | None] = [None] * robots
 
@@ -60,9 +60,10 @@ class World(ABC):
         """Interrupt an action."""
         self.doing[robot] = None
 
-    def advance(self, seconds: float) -> None:
-        """Let time pass, also for robots that wait."""
+    def advance(self, seconds: float, teaching: bool = False) -> None:
+        """Let time pass, also for robots that wait. While `teaching`, it is not time `worked`."""
         self.time += seconds
+        self.worked += seconds * (not teaching)
         for robot, doing in enumerate(self.doing):
             if doing:
                 left = self.DURATIONS[doing.action] - doing.elapsed

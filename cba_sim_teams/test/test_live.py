@@ -2,6 +2,7 @@
 
 from cba_sim_teams.beacon_homing import BeaconHoming
 from cba_sim_teams.live import LiveWorld
+from cba_sim_teams.playground import Playground
 
 
 class Port:
@@ -57,3 +58,9 @@ def test_the_world_moves_on_while_a_robot_waits_but_the_time_limit_does_not_run(
 
     run(live, BeaconHoming.TIME_LIMIT + 1, turn)
     assert (live.episodes, live.successes) == (1, 0)
+
+
+def test_recess_outlasts_a_slow_teacher():
+    ports = [Port() for _ in Playground.CAST]
+    run(LiveWorld(Playground, 0, ports), 60)
+    assert not ports[0].states[-1]['Bell']

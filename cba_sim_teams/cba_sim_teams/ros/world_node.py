@@ -18,6 +18,8 @@ from cba_sim_teams.live import LiveWorld
 _FRAME = 0.05
 # A process that was held up must not make the robots jump.
 _LONGEST_FRAME = 0.25
+# At the end, the bridges get so many seconds to stop their robots and hang up.
+_LINGER = 2.0
 
 
 class WorldNode:
@@ -70,6 +72,10 @@ def _simulate() -> None:
         WorldNode(runtime, LiveWorld(demo.WORLD, arguments.seed, list(robots.values())), robots)
         process.on_ending(endings.append)
         runtime.spin(until=lambda: bool(endings))
+        end = time.monotonic() + _LINGER
+        runtime.spin(
+            until=lambda: time.monotonic() > end or not any(c.connected for c in robots.values())
+        )
 
 
 def _place(text: str) -> tuple[str, int]:
