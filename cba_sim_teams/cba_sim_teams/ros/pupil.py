@@ -50,16 +50,14 @@ class TcpPupil(ScriptedTeacher):
         expected = self._task.state(state)
 
         def arrived() -> bool:
+            self.show(state)  # A bridge passes over a state that comes too soon after the last.
             status = self._status()
-            if status.phase == 'stopping' or status.cause:
-                self.show(state)  # A bridge that was held up has stopped the robot.
             return status.phase == 'idle' and status.state == expected
 
         def sent() -> bool:
             self.show(state)  # Sending ends with the next state.
             return self._status().phase != 'acting'
 
-        self.show(state)
         self._poll(arrived)
         self._teacher.set_pace(paused=True, single_step=True)
         asked = self._answer_until(self._steps, answer)
