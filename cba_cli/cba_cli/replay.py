@@ -14,7 +14,6 @@ from cba_learner.errors import InputError
 from cba_learner.records import Demonstration
 
 _BLOCK = 100
-_BUDGET = 500
 
 
 class Log:
@@ -55,7 +54,7 @@ class Replay(Demo):
         pupil = stage.pupil(f'replay{options.suffix}', self._task)
         robots, actions = [(pupil, Log(self._taught))], self._task.action_names
         lesson = Lesson(robots, actions, options.habits, Random(options.seed))
-        figures = teach([lesson], options.budget or _BUDGET, stage)
+        figures = teach([lesson], options.budget, stage)
         policy, errors = alone(pupil), 0
         for index, row in enumerate(self._held):
             errors += policy(row.state) != row.action

@@ -22,7 +22,7 @@ from cba_bringup.plan import plan
 from cba_bringup.supervisor import Supervisor
 from cba_cli.arguments import within
 from cba_lci.demo import Demo, Options
-from cba_lci.lesson import TEACHERS, Pupil
+from cba_lci.lesson import BUDGET, TEACHERS, Pupil
 from cba_learner import process
 from cba_learner.errors import InputError
 from cba_learner.task import Task
@@ -37,7 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add('--folder', type=Path, help='where to keep the configuration and the stores')
     add = parser.add_argument_group('the scripted teacher').add_argument
     add('--json', action='store_true', help='print the result as one JSON object')
-    add('--budget', type=within(int, 1, 10**6), help='most demonstrations for each policy')
+    add(
+        '--budget',
+        type=within(int, 1, 10**6),
+        default=BUDGET,
+        help='most demonstrations for each policy',
+    )
     add('--teacher', choices=TEACHERS, default='answers', help='its habits (default: answers)')
     add('--corrects', type=within(float, 0, 1), help='the share of mistakes that it corrects')
     add('--slips', type=within(float, 0, 1), help='the share of its labels that are random')

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from cba_lci.lesson import Habits, Lesson, Pupil
+from cba_lci.lesson import BUDGET, Habits, Lesson, Pupil
 from cba_learner.task import Task
 
 
@@ -20,7 +20,7 @@ class Options:
     seed: int = 0
     robots: int | None = None
     shared: bool | None = None
-    budget: int | None = None
+    budget: int = BUDGET
     habits: Habits = field(default_factory=Habits)
     suffix: str = ''
 

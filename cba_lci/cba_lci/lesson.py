@@ -13,8 +13,9 @@ from typing import Any, Protocol
 
 from cba_learner.records import QUIET_STEPS
 
-# A lesson that has not finished is cut off after so many steps.
+# A lesson that has not finished is cut off after so many steps, and by default demonstrations.
 MOST_STEPS = 20_000
+BUDGET = 500
 
 
 class World(Protocol):

@@ -14,8 +14,6 @@ from cba_sim_driving import evaluation
 from cba_sim_driving.highway import TASK
 from cba_sim_driving.teacher import TaughtHighway
 
-_BUDGET = 500
-
 
 class DrivingDemo(Demo):
     """One car or several, each on a road of its own. By default they share one policy."""
@@ -41,7 +39,7 @@ class DrivingDemo(Demo):
         groups = [[robot] for robot in robots] if options.shared is False else [robots]
         rng = Random(seed)
         lessons = [Lesson(group, task.action_names, options.habits, rng) for group in groups]
-        figures = teach(lessons, options.budget or _BUDGET, stage)
+        figures = teach(lessons, options.budget, stage)
 
         steps, total = iter(range(len(groups) * evaluation.STEPS)), len(groups) * evaluation.STEPS
         results = []

@@ -71,8 +71,7 @@ class TeamDemo(Demo):
                 pupil.show(seat.own)
 
         team.on_episode, team.progress = show_all, stage.progress
-        budget = options.budget or lockstep.BUDGET
-        figures = team.teach(pupils, self.policies(options), options.habits, budget)
+        figures = team.teach(pupils, self.policies(options), options.habits, options.budget)
         failures = team.evaluate([alone(pupil) for pupil in pupils])
         outcome = {'episodes': len(failures), 'success_rate': failures.count('') / len(failures)}
         return figures | {'policies': len(set(self.policies(options)))} | outcome

@@ -8,15 +8,13 @@ from random import Random
 from typing import Any
 
 from cba_lci.demo import totals
-from cba_lci.lesson import Habits, Lesson, Pupil, alone
+from cba_lci.lesson import BUDGET, Habits, Lesson, Pupil, alone
 from cba_lci.radio import Radio, Shared, Team, senders
 from cba_learner.task import Task
 from cba_sim_teams.world import Sensed, World
 
 TICK = 0.25
 EPISODES = 20
-# The most demonstrations for one policy.
-BUDGET = 500
 
 Progress = Callable[[str, float, float, str], None]
 
