@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 PROFILE = Path(__file__).with_name('loopback.xml')
+_JAZZY_PROFILE = 'FASTRTPS_DEFAULT_PROFILES_FILE'
 
 
 def confine() -> None:
@@ -14,14 +15,9 @@ def confine() -> None:
         return
     for name in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER', 'ROS_LOCALHOST_ONLY'):
         os.environ.pop(name, None)
-    os.environ.update(environment())
-
-
-def environment() -> dict[str, str]:
-    """Return the variables that bind Fast DDS to 127.0.0.1 alone."""
-    return {
-        'RMW_IMPLEMENTATION': 'rmw_fastrtps_cpp',
-        'ROS_AUTOMATIC_DISCOVERY_RANGE': 'SYSTEM_DEFAULT',
-        'FASTRTPS_DEFAULT_PROFILES_FILE': str(PROFILE),  # Jazzy's name
-        'FASTDDS_DEFAULT_PROFILES_FILE': str(PROFILE),
-    }
+    os.environ['RMW_IMPLEMENTATION'] = 'rmw_fastrtps_cpp'
+    os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'SYSTEM_DEFAULT'
+    os.environ['FASTDDS_DEFAULT_PROFILES_FILE'] = os.environ[_JAZZY_PROFILE] = str(PROFILE)
+    # Distributions are named in alphabetical order. Later ones would load the profile twice.
+    if os.environ.get('ROS_DISTRO', '') > 'jazzy':
+        del os.environ[_JAZZY_PROFILE]
