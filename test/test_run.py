@@ -23,9 +23,12 @@ ROSDEP = {
     },
 }
 EXTRAS = {'gymnasium', 'rosbags'}
+needs_run = pytest.mark.skipif(
+    'CBA_ROS' not in os.environ, reason='these tests were not started by ./run'
+)
 
 
-@pytest.mark.skipif('CBA_ROS' not in os.environ, reason='these tests were not started by ./run')
+@needs_run
 def test_run_keeps_the_folder_the_output_the_status_and_signals(tmp_path):
     def run(script):
         return subprocess.run(
@@ -35,6 +38,14 @@ def test_run_keeps_the_folder_the_output_the_status_and_signals(tmp_path):
     done = run('pwd; exit 7')
     assert (done.stdout, done.returncode) == (f'{tmp_path}\n', 7)
     assert run('kill -TERM $$').returncode == -signal.SIGTERM
+
+
+@needs_run
+def test_run_loads_no_library_from_the_current_folder():
+    environment = {key: value for key, value in os.environ.items() if key != 'LD_LIBRARY_PATH'}
+    command = [ROOT / 'run', 'printenv', 'LD_LIBRARY_PATH']
+    folders = subprocess.check_output(command, env=environment, text=True).strip().split(':')
+    assert all(map(os.path.isabs, folders))
 
 
 def test_missing_prerequisites_give_one_install_line(monkeypatch):

@@ -101,6 +101,8 @@ def _overlay(install: Path) -> str:
 
 
 def _prepend(variable: str, value: str) -> str:
+    # An empty entry would put the current folder on the path.
+    value = os.pathsep.join(filter(None, value.split(os.pathsep)))
     return f'export {variable}={shlex.quote(value)}"${{{variable}:+:${variable}}}"\n'
 
 
