@@ -10,6 +10,7 @@ from functools import cache, partial
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from cba_lci.lesson import BUDGET
 from cba_learner import Policy
 from cba_learner.encoding import Floats, Integers, codes
 from cba_sim_driving.highway import LANES
@@ -28,8 +29,6 @@ NOISY_COURSES: dict[str, Callable[[int], Course]] = {
     'wavering everywhere': partial(Wavering, slips=0.2),
 }
 _STEPS = 3000
-# A lesson is cut off where the demo's is.
-_BUDGET = 500
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def teach_until_silent(course: Course) -> Silence:
     """Errors are on held-out rows where a task has them, and else on the policy's own path."""
     policy = Policy(course.task, seed=course.seed)
     lesson = lesson_for(course, policy, 'answers')
-    lesson.run(_BUDGET)
+    lesson.run(BUDGET)
     choose, status = chooser(model_of(policy)), policy.learner.status(len(policy))
     if isinstance(course, Log | Wavering):
         error = course.examine(choose)[0]

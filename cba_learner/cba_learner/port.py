@@ -1,4 +1,4 @@
-"""How a control loop reaches a policy, in this process or in a node.
+"""How a control loop or a command reaches a policy, in this process or in a node.
 
 Each call ends, at once or by its deadline, in one call of `done` with a result or an error.
 """

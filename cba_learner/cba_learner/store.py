@@ -146,9 +146,8 @@ class Store:
     def version(self) -> int:
         """Return a number that grows with every change to the demonstrations."""
         newest = '(SELECT coalesce(max(number), 0) FROM {})'
-        return self._rows(f'SELECT {newest.format("demonstrations")} + {newest.format("edits")}')[
-            0
-        ][0]
+        total = f'SELECT {newest.format("demonstrations")} + {newest.format("edits")}'
+        return self._rows(total)[0][0]
 
     def add(self, demonstrations: Iterable[Demonstration]) -> list[tuple[int, str] | None]:
         """Write all or none. Return the number and slot of each, unless its id was known."""
@@ -156,21 +155,12 @@ class Store:
         with self._transaction() as db:
             for new in demonstrations:
                 slot = f'{new.robot}/{new.step}' if new.step else new.id
+                state = json.dumps(new.state, allow_nan=False)
+                origin = new.kind, new.robot, new.teacher, new.step, new.proposed, new.id, new.time
                 cursor = db.execute(
                     f'INSERT INTO demonstrations (slot, task, state, {_COLUMNS}) '
                     'VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING',
-                    (
-                        *(slot, self._task, json.dumps(new.state, allow_nan=False), new.action),
-                        *(
-                            new.kind,
-                            new.robot,
-                            new.teacher,
-                            new.step,
-                            new.proposed,
-                            new.id,
-                            new.time,
-                        ),
-                    ),
+                    (slot, self._task, state, new.action, *origin),
                 )
                 added.append((cursor.lastrowid or 0, slot) if cursor.rowcount else None)
         return added

@@ -90,11 +90,9 @@ def _typical(task: Task, rows: Floats) -> State:
         if feature.optional and 2 * len(known) < len(codes):
             state[feature.name] = None
         elif feature.continuous:
-            state[feature.name] = (
-                float(np.quantile(known, 0.5, method='lower')) if len(known) else 0.0
-            )
+            median = np.quantile(known, 0.5, method='lower') if len(known) else 0
+            state[feature.name] = float(median)
         else:
-            state[feature.name] = _categories(feature)[
-                np.bincount(known.astype(int), minlength=1).argmax()
-            ]
+            commonest = np.bincount(known.astype(int), minlength=1).argmax()
+            state[feature.name] = _categories(feature)[commonest]
     return state

@@ -183,12 +183,11 @@ class AutoRule(Rule):
         )
 
     def _renew(self, model: Model) -> None:
-        self._renew_at = self._recent.steps + min(
-            _RENEWAL, max(4 * self._recent.steps, _FEWEST_STEPS)
-        )
+        steps = self._recent.steps
+        self._renew_at = steps + min(_RENEWAL, max(4 * steps, _FEWEST_STEPS))
         self._renewed_size = len(model.examples)
         self._reach = 2 * self._recent.farthest
-        if self._recent.steps >= _FEWEST_STEPS:
+        if steps >= _FEWEST_STEPS:
             sample = np.linspace(0, len(self._pool) - 1, min(len(self._pool), _SAMPLE)).astype(int)
             pool = list(self._pool)
             self._outlook = Outlook.of(model, np.array([pool[index] for index in sample]))
