@@ -6,6 +6,7 @@ import time
 import pytest
 
 from cba_lci import Refused, Teacher
+from cba_lci.ros.pupil import RosPupil
 from cba_learner import Policy
 from rig import PATIENCE, TASK, cba, eventually, unique
 
@@ -234,3 +235,18 @@ def test_an_import_goes_through_the_running_node(rig, tmp_path):
     assert second.returncode == 2 and 'another program is writing' in second.stderr
     config = rig.config.robot(teacher.robot).policy
     assert Policy(config.task, log=config.log, read_only=True).predict([[0.3]]) == ['turn']
+
+
+def test_a_scripted_lesson_is_the_same_however_slowly_the_turns_come(rig):
+    name = unique('rover')
+    rig.write({'name': name}, task={**TASK, 'actions': [{'name': 'go', 'timeout': 0.1}, 'turn']})
+    with rig.config.robot(name).policy.open() as policy:
+        for state, action in TAUGHT:
+            policy.teach([state], action)
+    rig.up()
+    pupil = RosPupil(name, rig.config.robot(name).task)
+    pupil.set_mode('cba')
+    for _ in range(5):
+        move = pupil.step({'front': 2.0}, lambda: 'turn')
+        assert (move.action, move.asked) == ('go', False)
+        time.sleep(0.4)

@@ -10,6 +10,9 @@ from typing import Any, Protocol
 from cba_lci.lesson import BUDGET, Habits, Lesson, Pupil
 from cba_learner.task import Task
 
+# Seconds. In lock-step the world stands still between turns, so nothing goes stale or times out.
+FOREVER = 86_400
+
 
 @dataclass(frozen=True)
 class Options:

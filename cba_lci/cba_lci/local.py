@@ -54,13 +54,12 @@ class Puppet(Driver):
         self._on_action = on_action
 
     def show(self, state: Mapping[str, Any]) -> None:
-        """End the last action, and stand still in a new state."""
-        if self.bridge.busy:
-            self.bridge.finish(True, then=state, paused=True)
-        else:
-            self.bridge.sense(state, paused=True)
+        """Stand still in a new state."""
+        self.bridge.sense(state, paused=True)
 
     def act(self, action: str, timeout: float) -> None:
+        # Left running until the robot's next turn, it could time out while the others take theirs.
+        self.bridge.finish(True, state_follows=True)
         self._on_action(action)
 
     def halt(self) -> None:

@@ -7,7 +7,7 @@ from random import Random
 from statistics import mean
 from typing import Any
 
-from cba_lci.demo import Demo, Options, Stage, teach
+from cba_lci.demo import FOREVER, Demo, Options, Stage, teach
 from cba_lci.lesson import Lesson, alone
 from cba_learner.task import Task
 from cba_sim_driving import evaluation
@@ -22,6 +22,7 @@ class DrivingDemo(Demo):
         common: dict[str, Any] = {'task': 'driving', 'seed': options.seed}
         if options.scripted:
             common |= {'bridge': {'type': 'external'}, 'when_unfamiliar': 'act'}
+            common['state_timeout'] = FOREVER
         else:
             common |= {'bridge': {'type': 'driving', 'seed': options.seed}}
         if len(_names(options)) > 1 and options.shared is not False:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, ClassVar
 
-from cba_lci.demo import Demo, Options, Stage
+from cba_lci.demo import FOREVER, Demo, Options, Stage
 from cba_lci.lesson import alone
 from cba_learner.errors import InputError
 from cba_learner.task import Task
@@ -16,9 +16,7 @@ from cba_sim_teams.controller import Controller, free_ports
 from cba_sim_teams.playground import Playground
 from cba_sim_teams.world import Role, World
 
-# In lock-step the world stands still between turns, so nothing in it goes stale or times out,
-# and a turn must not wait for the next round of shared measurements.
-_FOREVER = 86_400
+# In lock-step, a turn must not wait for the next round of shared measurements.
 _AT_ONCE = 1e-6
 
 
@@ -125,11 +123,11 @@ def _make_patient(tasks: dict[str, Any], robots: list[dict[str, Any]]) -> None:
     for task in tasks.values():
         for feature in task['features']:
             if 'from' in feature:
-                feature['from']['max_age'] = _FOREVER
+                feature['from']['max_age'] = FOREVER
         for action in task['actions']:
-            action['timeout'] = _FOREVER
+            action['timeout'] = FOREVER
     for robot in robots:
-        robot |= {'state_timeout': _FOREVER, 'when_unfamiliar': 'act'}
+        robot |= {'state_timeout': FOREVER, 'when_unfamiliar': 'act'}
         if any(f.share and f.continuous for f in Task(tasks[robot['task']]).features):
             robot['share_interval'] = _AT_ONCE
-        robot['bridge']['silence'] = _FOREVER
+        robot['bridge']['silence'] = FOREVER
