@@ -20,7 +20,7 @@ from cba_learner.text import Names
 # The exit status for bad input. Starting such a process again would not help.
 BAD_INPUT = 2
 # A process costs memory and time to start, but an executor slows down with each node that it has.
-_NODES_PER_PROCESS = 10
+_NODES_PER_PROCESS = 20
 _FEWEST_PROCESSES = 3
 
 
