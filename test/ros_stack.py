@@ -82,6 +82,7 @@ class Navigator:
     def __init__(self, stack):
         self.log = []
         self.cancels = True
+        self.brakes = True
         self._running = []
         self._server = ActionServer(
             stack.node,
@@ -113,6 +114,7 @@ class Navigator:
         return Fibonacci.Result()
 
     def _watch(self):
-        for entry in [entry for entry in self._running if entry[0].is_cancel_requested]:
-            self._running.remove(entry)
-            entry[1].set_result(None)
+        for handle, cancelled in list(self._running):
+            if handle.is_cancel_requested and self.brakes:
+                self._running.remove((handle, cancelled))
+                cancelled.set_result(None)

@@ -6,6 +6,8 @@ import time
 from contextlib import closing, suppress
 
 import pytest
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.srv import CancelGoal
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
@@ -294,6 +296,46 @@ def test_a_goal_ends_with_its_result_and_a_stop_waits_for_its_cancellation(stack
     navigator.cancels = True
     assert bridge.outcome()[0] == 'stopped'
     assert navigator.log[-1] == 'cancelled'
+
+
+def test_a_stop_waits_for_a_server_that_is_slow_to_brake(stack, bridged):
+    stack.stream('scan', scan(2.0))
+    navigator, bridge = Navigator(stack), bridged(FRONT, GOALS)
+    navigator.brakes = False
+    bridge.act('run')
+    eventually(lambda: navigator.log)
+    time.sleep(2)  # From then on, a goal that its server disowns counts as lost.
+    bridge.stop()
+    time.sleep(1.2)  # The request to cancel has been repeated by then.
+    assert bridge.report.result == 'stopping'
+    navigator.brakes = True
+    assert bridge.outcome()[0] == 'stopped'
+
+
+def test_a_goal_left_running_is_cancelled_though_its_server_is_found_late(stack, bridged):
+    stack.stream('scan', scan(2.0))
+    statuses = stack.record('navigate/_action/status', GoalStatusArray)
+    Navigator(stack)
+    bridge = bridged(FRONT, GOALS | {'dock': GOALS['run'] | {'goal': 'dock'}})
+    bridge.act('succeed')
+    bridge.outcome()
+    ours = eventually(lambda: statuses)[-1].status_list[0]
+    ours.status = GoalStatus.STATUS_EXECUTING
+    foreign = GoalStatus(status=GoalStatus.STATUS_EXECUTING)
+
+    # DDS finds the parts of a server one by one. Here, its status comes well before its services.
+    late = stack.node.create_publisher(GoalStatusArray, 'dock/_action/status', LATCHED)
+    late.publish(GoalStatusArray(status_list=[foreign, ours]))
+    time.sleep(1)
+    bridge.trouble('a goal from before a restart')
+    asked = set()
+
+    def cancel(request, _):
+        asked.add(bytes(request.goal_info.goal_id.uuid))
+        return CancelGoal.Response(return_code=CancelGoal.Response.ERROR_UNKNOWN_GOAL_ID)
+
+    stack.node.create_service(CancelGoal, 'dock/_action/cancel_goal', cancel)
+    assert bridge.state() and asked == {bytes(ours.goal_info.goal_id.uuid)}
 
 
 def test_a_goal_is_cancelled_at_its_timeout(stack, bridged):

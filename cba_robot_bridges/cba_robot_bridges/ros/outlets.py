@@ -9,6 +9,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
@@ -24,10 +25,9 @@ Ended = Callable[[bool, str], None]
 
 _ACTIVE = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING, GoalStatus.STATUS_CANCELING)
 _FAILURES = {GoalStatus.STATUS_ABORTED: 'aborted', GoalStatus.STATUS_CANCELED: 'cancelled'}
-_NOT_RUNNING = (
-    CancelGoal.Response.ERROR_UNKNOWN_GOAL_ID,
-    CancelGoal.Response.ERROR_GOAL_TERMINATED,
-)
+_UNKNOWN = CancelGoal.Response.ERROR_UNKNOWN_GOAL_ID
+# A server says this of a goal that it is still cancelling, too.
+_TERMINATED = CancelGoal.Response.ERROR_GOAL_TERMINATED
 # Seconds between requests to cancel, and after which a goal that its server does not know is lost.
 _CANCEL_INTERVAL = 0.5
 _LOST = 2.0
@@ -113,7 +113,8 @@ class ActionServer(Outlet):
     """An action server, reached through the services and the status topic that make up an action.
 
     Each goal's id begins with a mark of the robot. So a bridge that was killed and started again
-    knows the goal that it left running, and cancels that one alone.
+    knows the goal that it left running, and cancels that one alone. A status is sent only when it
+    changes, so such a stray is remembered until its server disowns it, even while out of reach.
     """
 
     def __init__(self, node: Any, deed: Deed) -> None:
@@ -123,16 +124,20 @@ class ActionServer(Outlet):
         self._results = _Client(node, types.GetResultService, f'{name}/_action/get_result')
         self._cancels = _Client(node, CancelGoal, f'{name}/_action/cancel_goal')
         status, qos = f'{name}/_action/status', qos_profile_action_status_default
-        subscription(node, GoalStatusArray, status, self._on_status, qos)
+        self._status = subscription(node, GoalStatusArray, status, self._on_status, qos)
         self._mark = hashlib.sha256(node.get_fully_qualified_name().encode()).digest()[:6]
         self._goal: _Goal | None = None
         self._last = b''
-        self._strays: set[bytes] = set()
+        self._active: set[bytes] = set()
         self._cancelled = -math.inf
 
     @property
     def busy(self) -> bool:
-        return bool(self._goal or self._strays)
+        return bool(self._goal or (self._strays and self._status.get_publisher_count()))
+
+    @property
+    def _strays(self) -> set[bytes]:
+        return self._active - {self._last}
 
     def absence(self) -> str:
         ready = self._goals.ready and self._results.ready and self._cancels.ready
@@ -157,18 +162,17 @@ class ActionServer(Outlet):
         self._cancel_unwanted()
 
     def tick(self) -> None:
-        if self.busy and not self._goals.ready:
-            self._strays, self._last = set(), b''  # Should it return, its goal is a stray.
-            self._end(self._goal, False, f'the action server {self._name} is gone')
+        if self._goal and not self._goals.ready:
+            self._lose(self._goal, f'the action server {self._name} is gone')
         elif time.monotonic() - self._cancelled >= _CANCEL_INTERVAL:
             self._cancel_unwanted()
 
     def _on_status(self, message: Any) -> None:
         statuses = {bytes(s.goal_info.goal_id.uuid): s.status for s in message.status_list}
+        ours = (key for key in statuses if key.startswith(self._mark))
+        self._active = {key for key in ours if statuses[key] in _ACTIVE}
         if self._goal and self._goal.id in statuses:
             self._accepted(self._goal)  # A server that has just started can lose its reply.
-        active = {key for key, status in statuses.items() if status in _ACTIVE}
-        self._strays = {key for key in active if key.startswith(self._mark)} - {self._last}
 
     def _accepted(self, goal: _Goal) -> None:
         def finished(response: Any) -> None:
@@ -185,23 +189,28 @@ class ActionServer(Outlet):
             self._cancel_unwanted()
 
     def _cancel_unwanted(self) -> None:
-        goal = self._goal if self._goal and not self._goal.wanted else None
-
-        def answered(response: Any) -> None:
-            unknown = response.return_code in _NOT_RUNNING
-            if goal and goal is self._goal and unknown and time.monotonic() - goal.sent > _LOST:
-                self._last = b''  # Should it start after all, it is a stray.
-                self._end(goal, False, f'{self._name} no longer has the goal')
-
+        given_up = [self._goal.id] if self._goal and not self._goal.wanted else []
         self._cancels.forget()
-        for key in [*self._strays, *([goal.id] if goal else [])]:
+        for key in [*self._strays, *given_up]:
             self._cancelled = time.monotonic()
             request = CancelGoal.Request()
             request.goal_info.goal_id = _uuid(key)
-            self._cancels.call(request, (lambda _: None) if key in self._strays else answered)
+            self._cancels.call(request, partial(self._on_cancel_reply, key))
 
-    def _end(self, goal: _Goal | None, ok: bool, message: str) -> None:
-        if goal and goal is self._goal:
+    def _on_cancel_reply(self, key: bytes, response: Any) -> None:
+        if response.return_code == _UNKNOWN:
+            self._active.discard(key)
+        over = response.return_code in (_UNKNOWN, _TERMINATED) and key not in self._active
+        goal = self._goal
+        if over and goal and goal.id == key and time.monotonic() - goal.sent > _LOST:
+            self._lose(goal, f'{self._name} no longer has the goal')
+
+    def _lose(self, goal: _Goal, why: str) -> None:
+        self._last = b''  # Should it run after all, it is a stray.
+        self._end(goal, False, why)
+
+    def _end(self, goal: _Goal, ok: bool, message: str) -> None:
+        if goal is self._goal:
             self._goal = None
             self._goals.forget()
             self._results.forget()
