@@ -202,6 +202,15 @@ def test_zero_velocity_follows_a_stop_and_a_stale_sensor(stack, bridged):
     stands(speeds)
 
 
+def test_a_base_that_is_found_after_a_logger_gets_the_zeros_of_a_start_too(stack, bridged):
+    stack.stream('scan', scan(2.0))
+    logged = stack.base()
+    bridged()
+    eventually(lambda: len(logged) >= 3)
+    speeds = stack.base()
+    assert set(eventually(lambda: speeds)) == {0.0}
+
+
 def test_a_500_hz_sensor_delays_neither_states_nor_the_watchdog(stack, bridged):
     stack.stream('fast', Float64(data=1.0), rate=500)
     speeds = stack.base()

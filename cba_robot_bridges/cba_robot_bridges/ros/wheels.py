@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,9 @@ from rclpy.qos import QoSProfile
 from cba_learner.ros.endpoints import publisher
 from cba_robot_bridges.ros import graph
 from cba_robot_bridges.stack.deeds import STILL
+
+# Seconds after a start within which DDS finds the subscribers that were there before it.
+_DISCOVERY = 10.0
 
 
 class Wheels:
@@ -23,7 +27,8 @@ class Wheels:
         self.kind = Twist if settings['type'] == 'Twist' else TwistStamped
         # Only the newest is kept, so that no motion is delivered late, ahead of its zero.
         self._publisher = publisher(node, self.kind, settings['topic'], QoSProfile(depth=1))
-        self._zeros_owed = 3
+        self._zeros_owed = self._listeners = 0
+        self._starting_until = time.monotonic() + _DISCOVERY
 
     @property
     def heard(self) -> bool:
@@ -36,7 +41,7 @@ class Wheels:
 
     def drive(self, velocity: tuple[float, ...]) -> None:
         """Publish a velocity once."""
-        self._zeros_owed = 0
+        self._zeros_owed, self._starting_until = 0, 0.0
         self._publish(velocity)
 
     def zero(self) -> None:
@@ -45,7 +50,14 @@ class Wheels:
         self._publish(STILL)
 
     def tick(self) -> None:
-        """Send the zeros that are owed. The first are for a bridge that died in mid-motion."""
+        """Send the zeros that are owed.
+
+        The last bridge may have died in mid-motion, so each subscriber found at a start gets some.
+        """
+        if time.monotonic() < self._starting_until:
+            before, self._listeners = self._listeners, self._publisher.get_subscription_count()
+            if self._listeners > before:
+                self._zeros_owed = 3
         if self._zeros_owed and self.heard:
             self._zeros_owed -= 1
             self._publish(STILL)
