@@ -16,11 +16,11 @@ from .comparison import compare, show_screening
 from .paper_driving import show_driving
 from .paper_overlap import show_overlap
 from .runs import Runs
-from .silence import show_silence
+from .silence import show_after_batch, show_silence
 from .speed import show_speed
 
 _ROOT = Path(__file__).parents[2]
-_PARTS = ('screening', 'effort', 'silence', 'speed', 'figure6', 'table1')
+_PARTS = ('screening', 'effort', 'silence', 'batch', 'speed', 'figure6', 'table1')
 
 
 def main() -> None:
@@ -58,6 +58,7 @@ def main() -> None:
             'screening': lambda: show_screening(runs),
             'effort': lambda: compare(runs, options.plots),
             'silence': lambda: show_silence(runs),
+            'batch': lambda: show_after_batch(runs),
             'speed': lambda: show_speed(note),
             'figure6': lambda: show_driving(options.plots, note),
             'table1': lambda: show_overlap(options.plots, note),

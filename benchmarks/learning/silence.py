@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -29,6 +30,7 @@ NOISY_COURSES: dict[str, Callable[[int], Course]] = {
     'wavering everywhere': partial(Wavering, slips=0.2),
 }
 _STEPS = 3000
+_BATCHES = (300, 1000)
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,21 @@ def show_silence(runs: Runs) -> None:
             _show_drives(ends)
     header = ('Task', 'Finished', 'Demonstrations', 'Error', 'Unavoidable', 'Excess')
     show('Falling silent', (*header, 'Own estimate', 'Suspects a missing feature'), rows)
+
+
+def show_after_batch(runs: Runs) -> None:
+    """Report how lessons end that begin with every step demonstrated."""
+    rows = []
+    for name, batch in product(('driving', 'wall', 'courier'), _BATCHES):
+        answers, passed = [], 0
+        for course in map(runs.courses[name], REPORTING_SEEDS):
+            runs.note(f'{name} after a batch of {batch}, {course.seed}')
+            policy = Policy(course.task, seed=course.seed)
+            lesson_for(course, policy, 'answers', batch).run(batch + BUDGET)
+            answers.append(len(policy) - batch)
+            passed += course.examine(chooser(model_of(policy)))[1]
+        rows.append((name, batch, statistics.median(answers), f'{passed} of {len(answers)}'))
+    show('After a batch', ('Task', 'Batch', 'Answers after it', 'Pass the exam'), rows)
 
 
 def _show_drives(ends: list[Silence]) -> None:

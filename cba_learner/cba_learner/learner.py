@@ -62,9 +62,11 @@ class Learner:
         if old and examples.encoding is not old.examples.encoding:
             old = None
         fit = self.classifier.fit(examples, self.seed, old.fit if old else None)
-        kinds = [entry.kind == 'corrective' for entry in entries[len(old.examples) if old else 0 :]]
-        corrective = np.append(old.corrective if old else [], kinds).astype(bool)
-        model = Model(examples, fit, Familiarity(examples, fit.relevance), corrective)
+        kinds = [entry.kind for entry in entries[len(old.examples) if old else 0 :]]
+        marks = [kind == 'corrective' for kind in kinds]
+        corrective = np.append(old.corrective if old else [], marks).astype(bool)
+        pointed = (old.pointed if old else 0) + sum(marks) + kinds.count('requested')
+        model = Model(examples, fit, Familiarity(examples, fit.relevance), corrective, pointed)
         calibration = self._unused_rule.calibrate(model, self.classifier, self.seed, old)
         fresh = sum(not entry.outdated for entry in entries[-_AFTER_CHANGE:])
         catching_up = fresh < min(_AFTER_CHANGE, len(entries))

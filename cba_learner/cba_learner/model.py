@@ -18,14 +18,15 @@ from cba_learner.familiarity import Familiarity
 class Model:
     """A fit with its examples. It never changes, so it answers while the next one is trained.
 
-    `corrective` marks the examples that were corrections. `calibration` is whatever
-    the rule for asking worked out during training.
+    `corrective` marks the examples that were corrections. `pointed` counts those and the answers to
+    requests, but no batch or import. `calibration` is whatever the rule worked out during training.
     """
 
     examples: Examples
     fit: Fit
     familiarity: Familiarity
     corrective: NDArray[np.bool_]
+    pointed: int
     calibration: Any = None
 
     def assess(self, codes: Floats) -> Evidence:

@@ -10,7 +10,8 @@ from cba_learner.encoding import Floats
 from cba_learner.model import Model
 from cba_learner.rules.track import Track
 
-# With fewer demonstrations, a lack of progress proves nothing.
+# With fewer answers and corrections, a lack of progress proves nothing. A batch does not count: it
+# repeats the easy states, and shows none of those that the robot's own mistakes lead to.
 _FEWEST = 60
 # An action with fewer demonstrations may well be wanted in states that no model suspects.
 _SCARCE = 4
@@ -40,7 +41,7 @@ class Outlook:
         best, confidence = shares.argmax(axis=1), shares.max(axis=1)
         risks = track.risk(confidence)
         error = curable = float(risks.mean())
-        if count >= _FEWEST and track.earlier:
+        if model.pointed >= _FEWEST and track.earlier:
             before = track.earlier[0][1].scores(x).argmax(axis=1)
             rival = risks * shares[each, before] / np.maximum(1 - confidence, 1e-9)
             lead = np.where(before == best, 0, np.maximum(1 - risks - rival, 0))
