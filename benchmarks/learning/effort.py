@@ -52,16 +52,10 @@ def chooser(model: Model) -> Chooser:
     return choose
 
 
-def lesson_for(course: Course, policy: Policy, teacher: str, batch: int = 0) -> Lesson:
-    """Put a policy in the product's control loop, with a scripted teacher who has shown it the
-    first `batch` steps."""
-    pupil, actions = LocalPupil(policy), course.task.action_names
-    lesson = Lesson([(pupil, course.world())], actions, TEACHERS[teacher], Random(course.seed))
-    if batch:
-        pupil.set_mode('non_interactive')
-        lesson.run(batch)
-        pupil.set_mode('cba')
-    return lesson
+def lesson_for(course: Course, policy: Policy, teacher: str) -> Lesson:
+    """Put a policy in the product's control loop, with a scripted teacher."""
+    robots = [(LocalPupil(policy), course.world())]
+    return Lesson(robots, course.task.action_names, TEACHERS[teacher], Random(course.seed))
 
 
 def model_of(policy: Policy) -> Model:

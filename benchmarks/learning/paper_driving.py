@@ -45,9 +45,7 @@ def teach(method: Method, course: Driving) -> dict[int, Drive]:
     policy = Policy(course.task, method.classifier, method.ask, seed=course.seed)
     pupil, habits = LocalPupil(policy), Habits(corrects=method.guided)
     lesson = Lesson([(pupil, course.world())], course.task.action_names, habits, Random(0))
-    pupil.set_mode('non_interactive')
-    lesson.run(method.start)
-    pupil.set_mode('cba')
+    lesson.show(method.start)
     drives = {}
     for goal in range(max(method.start, _INTERVAL), _MOST + 1, _INTERVAL):
         while lesson.demonstrations < goal and lesson.steps < MOST_STEPS:

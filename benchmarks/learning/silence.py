@@ -98,7 +98,9 @@ def show_after_batch(runs: Runs) -> None:
         for course in map(runs.courses[name], REPORTING_SEEDS):
             runs.note(f'{name} after a batch of {batch}, {course.seed}')
             policy = Policy(course.task, seed=course.seed)
-            lesson_for(course, policy, 'answers', batch).run(batch + BUDGET)
+            lesson = lesson_for(course, policy, 'answers')
+            lesson.show(batch)
+            lesson.run(batch + BUDGET)
             answers.append(len(policy) - batch)
             passed += course.examine(chooser(model_of(policy)))[1]
         rows.append((name, batch, statistics.median(answers), f'{passed} of {len(answers)}'))

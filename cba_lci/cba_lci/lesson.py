@@ -87,8 +87,7 @@ class Lesson:
         self._actions = actions
         self._habits = habits
         self._rng = rng
-        for pupil, _ in robots:
-            pupil.set_mode('cba')
+        self._set_mode('cba')
 
     @property
     def demonstrations(self) -> int:
@@ -109,6 +108,12 @@ class Lesson:
         return (
             1.0 if self.over(budget) else max(self.demonstrations / budget, self.steps / MOST_STEPS)
         )
+
+    def show(self, steps: int) -> None:
+        """Demonstrate so many steps in a row, as a batch, and then let the robots ask again."""
+        self._set_mode('non_interactive')
+        self.run(self.demonstrations + steps)
+        self._set_mode('cba')
 
     def run(self, budget: int, progress: Callable[[Lesson], None] = lambda lesson: None) -> None:
         """Teach until it is over."""
@@ -135,6 +140,10 @@ class Lesson:
             _, step, action = noticed.popleft()
             pupil.correct(step, self._label(action))
             self.corrections += 1
+
+    def _set_mode(self, mode: str) -> None:
+        for pupil, _, _ in self._robots:
+            pupil.set_mode(mode)
 
     def _label(self, right: str) -> str:
         return self._rng.choice(self._actions) if self._rng.random() < self._habits.slips else right

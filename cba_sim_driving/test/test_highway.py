@@ -74,9 +74,7 @@ def test_ordinary_running_never_trips_the_hold_of_an_autonomous_robot():
 def test_a_lesson_that_begins_with_a_batch_goes_on_until_the_car_drives_well():
     pupil = LocalPupil(Policy(Task.from_dict(TASK), seed=6))
     lesson = Lesson([(pupil, TaughtHighway(6))], list(SHIFTS), Habits(), Random(0))
-    pupil.set_mode('non_interactive')
-    lesson.run(budget=300)
-    pupil.set_mode('cba')
+    lesson.show(300)
     lesson.run(budget=800)
     assert lesson.finished
     assert evaluate(alone(pupil), 6, steps=2000)['collision_rate'] < 0.019
