@@ -14,6 +14,31 @@ from test_msgs.action import Fibonacci
 
 from rig import unique
 
+FRONT = {'front': {'topic': 'scan', 'sector': [-0.5, 0.5]}}
+DRIVE = {
+    'nudge': {'velocity': {'x': 0.1}, 'duration': 0.3},
+    'cruise': {'velocity': {'x': 0.5}, 'duration': 90},
+}
+WAIT = {'rest': {'wait': 0.05}}
+GOALS = {
+    name: {'goal': 'navigate', 'type': 'test_msgs/action/Fibonacci', 'values': {'order': order}}
+    for order, name in enumerate(['succeed', 'abort', 'reject', 'run'])
+}
+
+
+def parts(features=FRONT, actions=DRIVE, timeout=100, **settings):
+    task = {
+        'features': list(features),
+        'actions': [{'name': a, 'timeout': timeout} for a in actions],
+    }
+    return task, {
+        'type': 'ros',
+        'features': features,
+        'actions': actions,
+        'max_age': 20,
+        **settings,
+    }
+
 
 def scan(distance, beams=8):
     return LaserScan(
