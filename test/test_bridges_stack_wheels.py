@@ -58,6 +58,13 @@ def test_a_base_that_is_found_after_a_logger_gets_the_zeros_of_a_start_too(stack
     assert set(eventually(lambda: speeds)) == {0.0}
 
 
+def test_the_zeros_of_a_start_wait_for_a_first_subscriber_however_late(stack, bridged, monkeypatch):
+    monkeypatch.setattr('cba_robot_bridges.ros.wheels._DISCOVERY', 0.0)
+    bridged()
+    speeds = stack.base()
+    assert set(eventually(lambda: speeds)) == {0.0}
+
+
 def test_a_500_hz_sensor_delays_neither_states_nor_the_watchdog(stack, bridged):
     stack.stream('fast', Float64(data=1.0), rate=500)
     speeds = stack.base()

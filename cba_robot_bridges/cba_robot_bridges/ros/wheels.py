@@ -27,7 +27,7 @@ class Wheels:
         self.kind = Twist if settings['type'] == 'Twist' else TwistStamped
         # Only the newest is kept, so that no motion is delivered late, ahead of its zero.
         self._publisher = publisher(node, self.kind, settings['topic'], QoSProfile(depth=1))
-        self._zeros_owed = self._listeners = 0
+        self._zeros_owed, self._listeners = 3, 0
         self._starting_until = time.monotonic() + _DISCOVERY
 
     @property
